@@ -13,6 +13,10 @@
 #include "cli/tool_flag.hpp"
 #include "millstock.h"
 
+#ifdef _WIN32
+#include <windows.h>
+#endif
+
 namespace millstock::cli {
 namespace {
 
@@ -32,6 +36,7 @@ struct Request {
 
 void describe_flags(CLI::App& app, Request& request) {
   app.set_version_flag("--version", millstock_version());
+  app.allow_windows_style_options(false);  // a path may start with a slash
   app.require_subcommand(1);
   CLI::App* run = app.add_subcommand("run", "Cut the stock");
   CLI::App* path = app.add_subcommand("path", "Interpret the program, and cut nothing");
@@ -228,15 +233,38 @@ int run_command(int argc, char** argv) {
   return clean ? 0 : exit_findings;
 }
 
+/// The arguments are UTF-8.
+int exit_status(int argc, char** argv) {
+  try {
+    return run_command(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    const int signal = ProgressBar::interruption();
+    return signal != 0 ? 128 + signal : exit_bad_input;
+  }
+}
+
 }  // namespace
 }  // namespace millstock::cli
 
-int main(int argc, char** argv) {
-  try {
-    return millstock::cli::run_command(argc, argv);
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    const int signal = millstock::cli::ProgressBar::interruption();
-    return signal != 0 ? 128 + signal : millstock::cli::exit_bad_input;
+#ifdef _WIN32
+// What main() is given there has lost every character that is not in the user's code page.
+int wmain(int argc, wchar_t** wide) {
+  std::vector<std::string> texts(static_cast<size_t>(argc));
+  std::vector<char*> argv;
+  for (std::string& text : texts) {
+    const wchar_t* from = *wide++;
+    text.resize(size_t(WideCharToMultiByte(CP_UTF8, 0, from, -1, nullptr, 0, nullptr, nullptr)));
+    WideCharToMultiByte(CP_UTF8, 0, from, -1, text.data(), int(text.size()), nullptr, nullptr);
+    argv.push_back(text.data());
   }
+  const UINT users_page = GetConsoleOutputCP();
+  SetConsoleOutputCP(CP_UTF8);
+  const int status = millstock::cli::exit_status(argc, argv.data());
+  std::fflush(nullptr);
+  SetConsoleOutputCP(users_page);
+  return status;
 }
+#else
+int main(int argc, char** argv) { return millstock::cli::exit_status(argc, argv); }
+#endif

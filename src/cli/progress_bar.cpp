@@ -14,7 +14,7 @@
 namespace millstock::cli {
 namespace {
 
-constexpr int bar_width = 30;
+constexpr int bar_width = 30, line_width = bar_width + 15;
 constexpr std::chrono::milliseconds interval(80);
 
 volatile std::sig_atomic_t caught = 0;
@@ -30,7 +30,7 @@ ProgressBar::ProgressBar()
 }
 
 ProgressBar::~ProgressBar() {
-  if (drawn_) std::fputs("\r\x1b[K", stderr);
+  if (drawn_) std::fprintf(stderr, "\r%*s\r", line_width, "");
 }
 
 millstock_control ProgressBar::control(size_t threads) {

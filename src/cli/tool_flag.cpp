@@ -1,6 +1,5 @@
 #include "cli/tool_flag.hpp"
 
-#include <charconv>
 #include <map>
 #include <sstream>
 #include <stdexcept>
@@ -18,9 +17,8 @@ std::vector<std::string> split(const std::string& text, char separator) {
 template <class T>
 T parse(const std::string& text) {
   T value{};
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (failure != std::errc() || end != text.data() + text.size())
-    throw std::invalid_argument("'" + text + "' is not a number");
+  std::istringstream in(text);
+  if (!(in >> std::noskipws >> value) || !in.eof()) throw std::invalid_argument("'" + text + "' is not a number");
   return value;
 }
 

@@ -20,7 +20,8 @@ namespace {
 
 std::size_t installed_memory() {
 #ifdef _WIN32
-  MEMORYSTATUSEX status{sizeof(MEMORYSTATUSEX)};
+  MEMORYSTATUSEX status{};
+  status.dwLength = sizeof status;
   GlobalMemoryStatusEx(&status);
   return status.ullTotalPhys;
 #else

@@ -8,8 +8,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "millstock/geometry/space.hpp"
+#include "millstock/runtime/decimal.hpp"
 
 namespace millstock {
 
@@ -34,8 +36,14 @@ template <class T = double>
 std::optional<T> to_number(std::string_view word) {
   if (word.starts_with('+')) word.remove_prefix(1);
   T value{};
-  const auto [end, failure] = std::from_chars(word.data(), word.data() + word.size(), value);
-  const bool good = failure == std::errc() && end == word.data() + word.size() && std::isfinite(value);
+  const char* end = word.data() + word.size();
+  std::from_chars_result read{};
+  if constexpr (std::is_integral_v<T>) {
+    read = std::from_chars(word.data(), end, value);
+  } else {
+    read = read_decimal(word.data(), end, value);
+  }
+  const bool good = read.ec == std::errc() && read.ptr == end && std::isfinite(double(value));
   return good ? std::optional(value) : std::nullopt;
 }
 
@@ -77,7 +85,7 @@ inline bool skip_to_number(std::string_view& text) {
 inline std::optional<double> take_number(std::string_view& text) {
   const char* start = text.data() + int(text.starts_with('+'));
   double value = HUGE_VAL;
-  const char* end = std::from_chars(start, text.data() + text.size(), value, std::chars_format::fixed).ptr;
+  const char* end = read_decimal(start, text.data() + text.size(), value, std::chars_format::fixed).ptr;
   if (end == start || is_letter(end[-1])) return {};  // "inf" and "nan" start ordinary words
   text.remove_prefix(std::size_t(end - text.data()));
   return std::abs(value) <= 1e9 ? std::optional(value) : std::nullopt;

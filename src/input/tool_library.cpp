@@ -1,11 +1,9 @@
 #include "input/tool_library.hpp"
 
-#include <minizip/unzip.h>
-
 #include <array>
-#include <memory>
 
 #include "host/files.hpp"
+#include "input/archive.hpp"
 #include "input/json.hpp"
 #include "input/text.hpp"
 #include "input/tool_sheet.hpp"
@@ -89,19 +87,7 @@ Tools read_fusion_text(std::string_view text, const std::string& path) {
 Tools read_fusion_library(const std::string& path, const LibraryOptions& /*options*/) {
   const InputFile file(path, max_library_bytes);
   if (!file.text().starts_with("PK")) return read_fusion_text(file.text(), path);
-  const std::unique_ptr<void, decltype(&unzClose)> zip(unzOpen64(path.c_str()), unzClose);
-  unz_file_info64 info{};
-  if (!zip || unzLocateFile(zip.get(), "tools.json", 2) != UNZ_OK ||
-      unzGetCurrentFileInfo64(zip.get(), &info, nullptr, 0, nullptr, 0, nullptr, 0) != UNZ_OK)
-    throw Error("the archive is damaged, or holds no tools.json", "Export the library again.");
-  if (info.uncompressed_size > max_library_bytes)
-    throw Error(message("tools.json in the archive is larger than ", max_library_bytes >> 20, " MiB"));
-  std::string text(info.uncompressed_size, '\0');
-  if (unzOpenCurrentFile(zip.get()) != UNZ_OK ||
-      unzReadCurrentFile(zip.get(), text.data(), unsigned(text.size())) != int(text.size()) ||
-      unzCloseCurrentFile(zip.get()) != UNZ_OK)  // which checks the CRC
-    throw Error("tools.json in the archive is damaged", "Export the library again.");
-  return read_fusion_text(text, path);
+  return read_fusion_text(unzip(file.text(), "tools.json", max_library_bytes, "Export the library again."), path);
 }
 
 /// FreeCAD writes "6,35 mm" or "0.25 in", by its user's locale and units. Angles are in degrees.

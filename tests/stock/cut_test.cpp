@@ -166,8 +166,9 @@ TEST_CASE("any number of threads gives the same bits", "[stock]") {
   Simulation serial = blank;
   serial.cut(moves);
   const Executor spawn = [](std::size_t count, const std::function<void()>& task) {
-    std::vector<std::jthread> threads;
+    std::vector<std::thread> threads;
     while (threads.size() < count) threads.emplace_back(task);
+    for (std::thread& thread : threads) thread.join();
   };
   Simulation threaded = blank;
   threaded.cut(moves, {.executor = spawn, .threads = GENERATE(2U, 7U), .progress = {}});

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <initializer_list>
@@ -12,6 +11,7 @@
 #include <vector>
 
 #include "millstock/geometry/space.hpp"
+#include "millstock/runtime/decimal.hpp"
 
 namespace millstock::apt {
 
@@ -58,7 +58,7 @@ class Statements {
         continue;
       }
       double value = 0;
-      const auto [stop, failure] = std::from_chars(at + int(*at == '+'), end, value);
+      const auto [stop, failure] = read_decimal(at + int(*at == '+'), end, value);
       if (failure != std::errc() || (stop != end && *stop != ',') || !(std::abs(value) <= 1e9))
         throw Error(message("field ", numbers.size() + words_.size() + 1, " is not a number, or is out of range"));
       numbers.push_back(value);
