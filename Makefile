@@ -1,7 +1,8 @@
 # A thin front for the CMake presets. Each target first installs what it needs.
-.PHONY: demo build viewer develop test lint format sanitize portability bench clean
+.PHONY: demo build viewer develop test lint format sanitize portability shipping abi-baseline clang aarch64 windows bench clean
 
 export CMAKE_CXX_COMPILER_LAUNCHER ?= ccache
+export CCACHE_BASEDIR ?= $(CURDIR)
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell getconf _NPROCESSORS_ONLN)
 CXX_FILES = $(wildcard $(shell git ls-files -co --exclude-standard '*.c' '*.h' '*.cpp' '*.hpp' '*.cu'))
 
@@ -51,6 +52,27 @@ portability: develop
 	@cmake/install-dependencies portability
 	cmake --build build --target millstock_tests
 	tests/portability
+
+shipping: develop
+	@cmake/install-dependencies shipping
+	cmake --build build --target millstock_command millstock_shared
+	.venv/bin/pytest -q -n $(CMAKE_BUILD_PARALLEL_LEVEL) --dist loadfile tests/shipping
+
+abi-baseline:
+	@cmake/install-dependencies shipping
+	python3 tests/shipping/abi.py --update
+
+aarch64 windows: SOURCES = -C build/sources/use.cmake
+windows: export WINEPREFIX = $(CURDIR)/build/windows/wine
+windows: export WINEDEBUG = -all
+windows: export LC_ALL = C.UTF-8
+clang aarch64 windows:
+	@cmake/install-dependencies build $@
+	@$(if $(SOURCES),cmake/unpack-sources)
+	cmake --preset $@ --log-level=WARNING $(SOURCES) $(CMAKE_FLAGS)
+	cmake --build build/$@
+	$(if $(filter windows,$@),wine wineboot)
+	ctest --test-dir build/$@ --output-on-failure -j $(CMAKE_BUILD_PARALLEL_LEVEL)
 
 bench: develop
 	cmake --build build --target millstock_bench millstock_command millstock_python yardstick truth

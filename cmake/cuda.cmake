@@ -1,12 +1,14 @@
-# The CUDA back end is built if there is an nvcc that works and is new enough for C++20.
-if(NOT DEFINED MILLSTOCK_CUDA)
+# The CUDA back end is built if there is an nvcc that works and is new enough for C++20. Another project, or a
+# cross build, has to ask for it.
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING AND NOT DEFINED MILLSTOCK_CUDA)
   include(CheckLanguage)
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
     find_package(CUDAToolkit 12 QUIET)
+    set(millstock_has_cuda ${CUDAToolkit_FOUND})
   endif()
 endif()
-option(MILLSTOCK_CUDA "Build the CUDA back end" ${CUDAToolkit_FOUND})
+option(MILLSTOCK_CUDA "Build the CUDA back end" ${millstock_has_cuda})
 
 if(MILLSTOCK_CUDA)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)

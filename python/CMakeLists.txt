@@ -1,10 +1,13 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 COMPONENTS Interpreter Development.Module)
+if(NOT Python_FOUND)
+  millstock_stop("Python 3.11 or later, with its headers, is not installed.")
+endif()
 execute_process(COMMAND ${Python_EXECUTABLE} -m pybind11 --cmakedir
                 OUTPUT_VARIABLE pybind11_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 millstock_find(pybind11 2.12)
 
 pybind11_add_module(millstock_python NO_EXTRAS bindings.cpp)
-target_link_libraries(millstock_python PRIVATE millstock::static)
+target_link_libraries(millstock_python PRIVATE ${millstock_for_hosts})
 if(LINUX)
   target_link_options(millstock_python PRIVATE LINKER:--exclude-libs,ALL)
 endif()
@@ -19,5 +22,5 @@ foreach(source ${sources})
 endforeach()
 
 if(SKBUILD)
-  install(TARGETS millstock_python DESTINATION millstock COMPONENT python)
+  include(${PROJECT_SOURCE_DIR}/cmake/wheel.cmake)
 endif()

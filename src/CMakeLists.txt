@@ -1,24 +1,31 @@
-foreach(name xsimd TBB tomlplusplus nlohmann_json fmt)
-  millstock_find(${name})
-endforeach()
+millstock_find_headers(xsimd tomlplusplus nlohmann_json fmt)
 millstock_find_stb()
-millstock_find_minizip()
-millstock_find_zstd()
 
-# Everything that needs no more than the headers and xsimd.
+# The libraries, and the objects with flags of their own, that go with millstock_core's.
+add_library(millstock_linked INTERFACE)
+millstock_link_c(minizip minizip/unzip.h FOLDERS . contrib
+                 PATTERNS adler32.c crc32.c inffast.c inflate.c inftrees.c zutil.c contrib/minizip/ioapi.c contrib/minizip/unzip.c)
+millstock_link_c(zstd zstd.h FOLDERS lib DEFINITIONS ZSTD_DISABLE_ASM PATTERNS lib/common/*.c lib/*compress/*.c)
+millstock_link_tbb()
+
 add_library(millstock_kernels OBJECT kernels/dispatch.cpp)
 target_include_directories(millstock_kernels PUBLIC .)
-target_link_libraries(millstock_kernels PUBLIC millstock::headers)
+target_link_libraries(millstock_kernels PUBLIC millstock_own_headers)
+target_sources(millstock_linked INTERFACE $<TARGET_OBJECTS:millstock_kernels>)
 
 function(millstock_add_kernels isa)
   add_library(millstock_${isa} OBJECT kernels/simd.cpp)
-  target_link_libraries(millstock_${isa} PRIVATE millstock::headers xsimd)
+  target_link_libraries(millstock_${isa} PRIVATE millstock_own_headers xsimd)
   target_compile_definitions(millstock_${isa} PRIVATE MILLSTOCK_ISA="${isa}" MILLSTOCK_KERNELS=${isa}_kernels)
   # Always optimised, so that no function is left out of line for the linker to share. GCC 12 warns of its own
   # AVX-512 header (its bug 105593).
   target_compile_options(millstock_${isa} PRIVATE ${ARGN} -O3 -ffp-contract=fast
                          $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized -Wno-maybe-uninitialized>)
-  target_sources(millstock_kernels INTERFACE $<TARGET_OBJECTS:millstock_${isa}>)
+  if(MINGW)
+    # There GCC does not align the stack for the wide registers that it spills (its bug 54412).
+    target_compile_options(millstock_${isa} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
+  endif()
+  target_sources(millstock_linked INTERFACE $<TARGET_OBJECTS:millstock_${isa}>)
 endfunction()
 
 if(NOT MSVC AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -48,9 +55,8 @@ target_compile_definitions(millstock_core PUBLIC MILLSTOCK_SEPARATE)
 # toml++ is used as headers even where a library of it is installed, so that nothing more is needed at run time.
 target_include_directories(millstock_core SYSTEM PRIVATE ${MILLSTOCK_STB_DIR}
                            $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(millstock_core PUBLIC millstock::headers
-                      PRIVATE millstock_kernels millstock_minizip millstock_zstd
-                              TBB::tbb nlohmann_json::nlohmann_json fmt::fmt-header-only)
+target_link_libraries(millstock_core PUBLIC millstock_own_headers
+                      PRIVATE millstock_linked nlohmann_json::nlohmann_json fmt::fmt-header-only)
 
 if(MILLSTOCK_CUDA)
   add_subdirectory(cuda)

@@ -1,4 +1,4 @@
-millstock_find(Catch2)
+millstock_find_headers(Catch2)
 
 add_library(millstock_test_main OBJECT support/main.cpp)
 target_include_directories(millstock_test_main PUBLIC .)
@@ -11,6 +11,7 @@ add_executable(millstock_tests
   gcode/dialect_test.cpp
   gcode/interpreter_test.cpp
   geometry/arc_test.cpp
+  runtime/decimal_test.cpp
   simulation/simulation_test.cpp
   stock/cut_test.cpp
   stock/voxel_test.cpp
@@ -22,13 +23,18 @@ set_source_files_properties(capi/capi_test.cpp machine/kinematics_test.cpp PROPE
 set_target_properties(millstock_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(millstock_tests PRIVATE millstock::static millstock_core millstock_test_main)
 
-foreach(folder capi gcode geometry machine simulation stock surface tool voxel)
+foreach(folder capi gcode geometry machine runtime simulation stock surface tool voxel)
   add_test(NAME ${folder} COMMAND millstock_tests "[${folder}]" --warn NoAssertions)
 endforeach()
 
+if(MILLSTOCK_COMMAND)
+  set(command ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:millstock_command>)
+  add_test(NAME paths COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${command}" -P ${CMAKE_CURRENT_SOURCE_DIR}/host/paths_test.cmake)
+endif()
+
 # ThreadSanitizer must see all of the code, and cannot be combined with the other sanitizers. It also needs addresses
 # to be less random than newer kernels make them.
-if(LINUX AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+if(LINUX AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
   add_executable(millstock_threads_test simulation/threads_test.cpp)
   target_link_libraries(millstock_threads_test PRIVATE millstock::headers)
   target_compile_options(millstock_threads_test PRIVATE -O1 -g1 -fsanitize=thread)

@@ -7,7 +7,8 @@ target_compile_options(millstock_cuda PRIVATE -std=c++20 ${millstock_cuda_code} 
 set_source_files_properties(host_launcher.cpp TARGET_DIRECTORY millstock_core PROPERTIES
                             COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-ffp-contract=off>)
 
-target_sources(millstock_core PRIVATE gpu.cpp host_launcher.cpp $<TARGET_OBJECTS:millstock_cuda>)
+target_sources(millstock_core PRIVATE gpu.cpp host_launcher.cpp)
+target_sources(millstock_linked INTERFACE $<TARGET_OBJECTS:millstock_cuda>)
 set_source_files_properties(backends.cpp TARGET_DIRECTORY millstock_core PROPERTIES COMPILE_DEFINITIONS MILLSTOCK_CUDA)
 # The static runtime opens the driver only when it is first called, so the library loads without one.
-target_link_libraries(millstock_core PRIVATE CUDA::cudart_static)
+millstock_link(CARRIED_ARCHIVES CUDA::cudart_static CUDA::cudart_static)

@@ -1,0 +1,20 @@
+# Copies all that a library needs, but for the C and C++ runtimes, into the folder where it has been installed. The
+# copies get names of their own, so that a process never takes one for the system's, nor the other way round.
+function(millstock_bundle built folder patchelf)
+  file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${built} RESOLVED_DEPENDENCIES_VAR needed
+       PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.")
+  cmake_path(GET built FILENAME name)
+  set(files ${folder}/${name})
+  foreach(library ${needed})
+    cmake_path(GET library FILENAME name)
+    string(REGEX REPLACE "^lib" "libmillstock_" own_name ${name})
+    file(COPY_FILE ${library} ${folder}/${own_name})
+    execute_process(COMMAND ${patchelf} --set-soname ${own_name} ${folder}/${own_name} COMMAND_ERROR_IS_FATAL ANY)
+    list(APPEND files ${folder}/${own_name})
+    list(APPEND renames --replace-needed ${name} ${own_name})
+  endforeach()
+  if(needed)
+    execute_process(COMMAND ${patchelf} ${renames} ${files} COMMAND_ERROR_IS_FATAL ANY)
+    execute_process(COMMAND ${patchelf} --set-rpath $ORIGIN ${files} COMMAND_ERROR_IS_FATAL ANY)
+  endif()
+endfunction()

@@ -1,0 +1,23 @@
+# A project that uses millstock, by the route that ROUTE names.
+cmake_minimum_required(VERSION 3.25)
+project(consumer LANGUAGES ${LANGUAGES})
+enable_testing()
+
+if(ROUTE STREQUAL "find_package")
+  find_package(millstock 0.1 REQUIRED)
+elseif(ROUTE STREQUAL "add_subdirectory")
+  add_subdirectory(${SOURCE} millstock)
+else()
+  include(FetchContent)
+  FetchContent_Declare(millstock SOURCE_DIR ${SOURCE} BINARY_DIR ${PROJECT_BINARY_DIR}/millstock)
+  FetchContent_MakeAvailable(millstock)
+endif()
+
+foreach(kind ${KINDS})
+  if(kind STREQUAL "headers")
+    add_executable(with_headers volume.cpp)
+  else()
+    add_executable(with_${kind} ../../../examples/slot.c)
+  endif()
+  target_link_libraries(with_${kind} PRIVATE millstock::${kind})
+endforeach()
