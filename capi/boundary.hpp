@@ -67,6 +67,16 @@ void write_sized(T* to, T value) {
   std::memcpy(to, &value, std::min(value.size, sizeof value));
 }
 
+inline std::string_view to_bytes(const void* bytes, std::size_t length) {
+  return {&require(static_cast<const char*>(bytes), "bytes"), length};
+}
+
+inline std::function<void(std::string_view)> to_sink(millstock_write write, void* context) {
+  return [to = &require(write, "write"), context](std::string_view bytes) {
+    if (to(bytes.data(), bytes.size(), context) != 0) throw Error(Fault::cancelled, "cancelled");
+  };
+}
+
 Control to_control(const millstock_control* given);
 
 }  // namespace millstock::capi

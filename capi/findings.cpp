@@ -4,15 +4,24 @@ using namespace millstock;
 using namespace millstock::capi;
 
 millstock_status millstock_job_set_design(millstock_job* job, const millstock_mesh* design, millstock_error* error) {
-  return guard(error, [&] { require(job, "job").job.design = Blank::mesh(require(design, "design").mesh); });
+  return guard(error, [&] {
+    Amendments& amendments = require(job, "job").job.amendments;
+    const millstock_blank shape{sizeof shape, {}, {}, 0, &require(design, "design"), nullptr};
+    amendments.design = to_solid(&shape);
+  });
 }
 
 millstock_status millstock_job_add_fixture(millstock_job* job, const char* name, const millstock_blank* shape,
                                            millstock_error* error) {
   return guard(error, [&] {
-    std::vector<Fixture>& fixtures = require(job, "job").job.fixtures;
-    fixtures.push_back({name != nullptr ? name : message("fixture ", fixtures.size() + 1), to_blank(shape)});
+    std::vector<GivenFixture>& added = require(job, "job").job.amendments.fixtures;
+    const std::size_t number = job->job.fixtures.size() + added.size() + 1;
+    added.push_back({name != nullptr ? name : message("fixture ", number), to_solid(shape)});
   });
+}
+
+const char* millstock_result_verdict(const millstock_result* result) {
+  return result != nullptr ? verdict_names[std::size_t(result->result.verdict)].data() : nullptr;
 }
 
 size_t millstock_result_finding_count(const millstock_result* result) {

@@ -63,12 +63,13 @@ inline Box to_box(const double* min, const double* max) {
   return box;
 }
 
-inline Blank to_blank(const millstock_blank* given, const millstock_control* control = nullptr) {
+inline GivenSolid to_solid(const millstock_blank* given, const millstock_control* control = nullptr) {
   const millstock_blank blank = read_sized(&require(given, "blank"));
-  if (blank.stock != nullptr) return blank_of(blank.stock->simulation.stock(), to_control(control));
-  if (blank.mesh != nullptr) return Blank::mesh(blank.mesh->mesh);
-  const Vec3 from(blank.from), to(blank.to);
-  return blank.diameter != 0 ? Blank::cylinder(from, to, blank.diameter) : Blank::box(from, to);
+  GivenSolid solid{Vec3(blank.from), Vec3(blank.to), blank.diameter};
+  if (blank.mesh != nullptr) solid.mesh = blank.mesh->mesh;
+  if (blank.stock != nullptr) solid.stock = std::make_shared<const Simulation>(blank.stock->simulation);
+  make_blank(solid, to_control(control));
+  return solid;
 }
 
 /// Reads one more than a tool may have, so that too many are refused.

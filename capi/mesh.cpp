@@ -7,6 +7,7 @@
 #include "output/mesh_file.hpp"
 #include "output/picture.hpp"
 #include "output/simplify.hpp"
+#include "saved/encoding.hpp"
 
 using namespace millstock;
 using namespace millstock::capi;
@@ -21,6 +22,15 @@ std::shared_ptr<const Mesh> complete(const millstock_mesh* handle) {
   add_normals(*copy);
   copy->moves.assign(copy->triangles.size(), no_move);
   return copy;
+}
+
+View to_view(const millstock_view* view) {
+  const millstock_view given = read_sized(view);
+  View wanted;
+  if (given.width != 0) wanted.width = given.width;
+  if (given.height != 0) wanted.height = given.height;
+  if (Vec3(given.direction) != Vec3::Zero()) wanted.direction = Vec3(given.direction);
+  return wanted;
 }
 
 }  // namespace
@@ -105,13 +115,33 @@ millstock_status millstock_mesh_simplify(const millstock_mesh* mesh, double max_
 millstock_status millstock_mesh_write_picture(const millstock_mesh* mesh, const char* path, const millstock_view* view,
                                               const millstock_control* control, millstock_error* error) {
   return guard(error, [&] {
-    const millstock_view given = read_sized(view);
-    View wanted;
-    if (given.width != 0) wanted.width = given.width;
-    if (given.height != 0) wanted.height = given.height;
-    if (Vec3(given.direction) != Vec3::Zero()) wanted.direction = Vec3(given.direction);
     const std::shared_ptr<const Mesh> source = complete(mesh);
-    write_picture(*source, mesh->tools, wanted, &require(path, "path"), to_control(control));
+    write_picture(*source, mesh->tools, to_view(view), &require(path, "path"), to_control(control));
+  });
+}
+
+millstock_status millstock_mesh_encode_picture(const millstock_mesh* mesh, const millstock_view* view,
+                                               millstock_write write, void* context, const millstock_control* control,
+                                               millstock_error* error) {
+  return guard(error, [&] {
+    const std::shared_ptr<const Mesh> source = complete(mesh);
+    to_sink(write, context)(to_png(*source, mesh->tools, to_view(view), to_control(control)));
+  });
+}
+
+millstock_status millstock_mesh_encode(const millstock_mesh* mesh, millstock_write write, void* context,
+                                       const millstock_control* control, millstock_error* error) {
+  return guard(error, [&] {
+    const millstock_mesh& source = require(mesh, "mesh");
+    encode_mesh(*source.mesh, source.tools, to_sink(write, context), to_control(control));
+  });
+}
+
+millstock_status millstock_mesh_decode(const void* bytes, size_t length, const millstock_control* control,
+                                       millstock_mesh** mesh, millstock_error* error) {
+  return give(mesh, error, [&] {
+    auto [decoded, tools] = decode_mesh(to_bytes(bytes, length), to_control(control));
+    return millstock_mesh{std::make_shared<const Mesh>(std::move(decoded)), std::move(tools)};
   });
 }
 

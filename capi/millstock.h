@@ -8,8 +8,16 @@
  * A struct that begins with `size` may grow. Zero it, set `size` to its sizeof, and fill in what you need: zero is
  * the default of every field, and a null pointer stands for all defaults. Arrays of structs carry a stride instead.
  *
- * Each handle that a call gives out is yours to free, in any order; freeing null does nothing. Calls that take a
- * const handle may run on it from many threads at once. Other calls need the handle to themselves. */
+ * No call keeps a pointer that you pass: it copies or shares what it needs. Each says who may call it, and what it
+ * hands over:
+ *
+ *   Thread-safe            It only reads its handles, and may run beside any other such calls on them.
+ *   Needs `x` to itself    No other call may be using that handle. It only reads any others.
+ *   Gives `*x`             A new handle, which is yours to free, on any thread and in any order.
+ *   Lends                  Pointers to the library's memory, which you must not free or write to. They live as long as
+ *                          the handle, unless the call says otherwise.
+ *   Gives nothing          There is nothing to free.
+ *   Frees it               Null does nothing. */
 #ifndef MILLSTOCK_H
 #define MILLSTOCK_H
 
@@ -28,7 +36,8 @@
 extern "C" {
 #endif
 
-/* "MAJOR.MINOR.PATCH". The text is static. */
+/* "MAJOR.MINOR.PATCH". The text is static.
+ * Thread-safe. Lends. */
 MILLSTOCK_API const char* millstock_version(void);
 
 /* ---- Errors and long calls ---- */
@@ -67,6 +76,9 @@ typedef struct millstock_control {
   millstock_submit submit; /* lends your own threads, in place of the library's */
 } millstock_control;
 
+/* Is lent the next piece of some bytes, on the thread that made the call. Return nonzero to cancel. */
+typedef int (*millstock_write)(const void* bytes, size_t length, void* context);
+
 /* ---- Tools and blanks ---- */
 
 typedef struct millstock_tool {
@@ -100,7 +112,7 @@ typedef struct millstock_blank {
   size_t size;
   double from[3], to[3];
   double diameter;
-  const millstock_mesh* mesh; /* this and `stock` may be freed once the call returns */
+  const millstock_mesh* mesh;
   const millstock_stock* stock;
 } millstock_blank;
 
@@ -131,7 +143,7 @@ typedef struct millstock_move {
   double centre[3]; /* arc: any point on its axis */
   double normal[3]; /* arc: its axis, seen from whose tip it runs counter-clockwise */
   double feed;      /* mm/min */
-  double spindle;   /* rev/min: positive clockwise, 0 when stopped */
+  double spindle;   /* rev/min: positive clockwise; 0 when stopped, or throughout if it is not known */
   double dwell;
   uint32_t kind;  /* MILLSTOCK_MOVE_* */
   uint32_t turns; /* arc: 0 or 1 for up to a full circle; each more adds a whole one */
@@ -148,7 +160,7 @@ typedef struct millstock_parse_options {
   const char* name;               /* of the text, for messages; default "program" */
   int block_delete;               /* nonzero to skip lines that start with '/' */
   const char* dialect;            /* "linuxcnc", "grbl", "fanuc", "haas", "mach" or "apt"; default "auto" */
-  const millstock_program* after; /* whose moves come first in the new program; it may be freed once the call returns */
+  const millstock_program* after; /* whose moves come first in the new program */
 } millstock_parse_options;
 
 typedef struct millstock_program_info {
@@ -162,7 +174,8 @@ typedef struct millstock_program_info {
   double end[3];
 } millstock_program_info;
 
-/* `text` holds `length` bytes, and is not kept. */
+/* `text` holds `length` bytes.
+ * Thread-safe. Gives `*program`. */
 MILLSTOCK_API millstock_status millstock_program_parse(const char* text, size_t length,
                                                        const millstock_parse_options* options,
                                                        const millstock_control* control, millstock_program** program,
@@ -170,21 +183,27 @@ MILLSTOCK_API millstock_status millstock_program_parse(const char* text, size_t 
 
 /* A program of your own moves, for a timeline; each that feeds needs its feed. A tool change is added where the tool
  * differs, and an assumed rapid where a move does not start at the end of the last. A move whose line is 0 gets its
- * place in the array, counted from 1. Of the options, `name` (default "moves") and `after` apply. */
+ * place in the array, counted from 1. Of the options, `name` (default "moves") and `after` apply.
+ * Thread-safe. Gives `*program`. */
 MILLSTOCK_API millstock_status millstock_program_create(const millstock_move* moves, size_t count, size_t stride,
                                                         const millstock_parse_options* options,
                                                         millstock_program** program, millstock_error* error);
+/* Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_program_describe(const millstock_program* program,
                                                           millstock_program_info* info, millstock_error* error);
 
-/* Copies `count` moves, from `first` on, to an array whose elements are `stride` bytes apart. */
+/* Copies `count` moves, from `first` on, to an array whose elements are `stride` bytes apart.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_program_read_moves(const millstock_program* program, size_t first,
                                                             size_t count, millstock_move* moves, size_t stride,
                                                             millstock_error* error);
 
-/* Null past the last. The text lives as long as the program. */
+/* Null past the last.
+ * Thread-safe. Lends. */
 MILLSTOCK_API const char* millstock_program_file(const millstock_program* program, size_t index);
+/* Thread-safe. Lends. */
 MILLSTOCK_API const char* millstock_program_warning(const millstock_program* program, size_t index);
+/* Needs `program` to itself. Frees it. */
 MILLSTOCK_API void millstock_program_free(millstock_program* program);
 
 /* ---- Stocks ---- */
@@ -210,65 +229,80 @@ typedef struct millstock_stock_info {
   const char* backend;   /* static */
 } millstock_stock_info;
 
+/* Thread-safe. Gives `*stock`. */
 MILLSTOCK_API millstock_status millstock_stock_create(const millstock_blank* blank,
                                                       const millstock_stock_options* options,
                                                       const millstock_control* control, millstock_stock** stock,
                                                       millstock_error* error);
 
-/* The bytes that such a stock would take if it were machined all over. It allocates none of them. */
+/* The bytes that such a stock would take if it were machined all over. It allocates none of them.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_stock_estimate_memory(const millstock_blank* blank,
                                                                const millstock_stock_options* options, double* bytes,
                                                                millstock_error* error);
 
-/* A snapshot. It shares memory with the original, and either may then be cut while the other is read. */
+/* A snapshot. It shares memory with the original, and either may then be cut while the other is read.
+ * Thread-safe. Gives `*copy`. */
 MILLSTOCK_API millstock_status millstock_stock_copy(const millstock_stock* stock, millstock_stock** copy,
                                                     millstock_error* error);
 
-/* Adds a tool, or replaces the one with its number. */
+/* Adds a tool, or replaces the one with its number.
+ * Needs `stock` to itself. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_stock_set_tool(millstock_stock* stock, const millstock_tool* tool,
                                                         millstock_error* error);
 
 /* Moves the stock for another setup. `placement` is 3 rows of 4, a rotation and a shift, from the blank's frame to
- * that of the moves that follow. Meshes and measures stay in the blank's frame. */
+ * that of the moves that follow. Meshes and measures stay in the blank's frame.
+ * Needs `stock` to itself. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_stock_place(millstock_stock* stock, const double placement[12],
                                                      millstock_error* error);
 
 /* Cut all of the moves or, on failure, none. Moves get ids in order, counting on from earlier calls. One call with
- * many moves is much faster than many calls with few. */
+ * many moves is much faster than many calls with few.
+ * Needs `stock` to itself. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_stock_cut(millstock_stock* stock, const millstock_move* moves, size_t count,
                                                    size_t stride, const millstock_control* control,
                                                    millstock_error* error);
+/* Needs `stock` to itself. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_stock_cut_program(millstock_stock* stock, const millstock_program* program,
                                                            const millstock_control* control, millstock_error* error);
 
-/* The space that this stock's tools would sweep on the moves, as a new stock with no tools. */
+/* The space that this stock's tools would sweep on the moves, as a new stock with no tools.
+ * Thread-safe. Gives `*swept`. */
 MILLSTOCK_API millstock_status millstock_stock_sweep(const millstock_stock* stock, const millstock_move* moves,
                                                      size_t count, size_t stride, const millstock_control* control,
                                                      millstock_stock** swept, millstock_error* error);
 
-/* The same for `count` moves of a program, from `first` on. */
+/* The same for `count` moves of a program, from `first` on.
+ * Thread-safe. Gives `*swept`. */
 MILLSTOCK_API millstock_status millstock_stock_sweep_program(const millstock_stock* stock,
                                                              const millstock_program* program, size_t first,
                                                              size_t count, const millstock_control* control,
                                                              millstock_stock** swept, millstock_error* error);
 
-/* Removes `other` from `stock`, taking the frames of their blanks to be the same. */
+/* Removes `other` from `stock`, taking the frames of their blanks to be the same.
+ * Needs `stock` to itself. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_stock_subtract(millstock_stock* stock, const millstock_stock* other,
                                                         const millstock_control* control, millstock_error* error);
 
+/* Thread-safe. Lends. */
 MILLSTOCK_API millstock_status millstock_stock_describe(const millstock_stock* stock, millstock_stock_info* info,
                                                         millstock_error* error);
+/* Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_stock_volume(const millstock_stock* stock, const millstock_control* control,
                                                       double* volume, millstock_error* error);
+/* Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_stock_removed_volume(const millstock_stock* stock,
                                                               const millstock_control* control, double* volume,
                                                               millstock_error* error);
 
 /* Copies a window of a heightfield's cells, row by row. `heights` gets Z at each centre, or NaN where there is no
- * material, and `moves` the id of the move that cut it. Each holds columns * rows values, or is null. */
+ * material, and `moves` the id of the move that cut it. Each holds columns * rows values, or is null.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_stock_read_cells(const millstock_stock* stock, size_t column, size_t row,
                                                           size_t columns, size_t rows, float* heights, uint32_t* moves,
                                                           millstock_error* error);
+/* Needs `stock` to itself. Frees it. */
 MILLSTOCK_API void millstock_stock_free(millstock_stock* stock);
 
 /* ---- What has changed ----
@@ -295,16 +329,20 @@ typedef struct millstock_chunk {
 
 typedef struct millstock_chunks millstock_chunks;
 
-/* The chunks that turn the surface of `since` into that of `stock`. */
+/* The chunks that turn the surface of `since` into that of `stock`.
+ * Thread-safe. Gives `*chunks`. */
 MILLSTOCK_API millstock_status millstock_stock_changed_chunks(const millstock_stock* stock,
                                                               const millstock_stock* since,
                                                               const millstock_control* control,
                                                               millstock_chunks** chunks, millstock_error* error);
 
+/* Thread-safe. Gives nothing. */
 MILLSTOCK_API size_t millstock_chunks_count(const millstock_chunks* chunks);
 
-/* Null past the last. The chunk and its arrays live as long as `chunks`. */
+/* Null past the last.
+ * Thread-safe. Lends. */
 MILLSTOCK_API const millstock_chunk* millstock_chunks_get(const millstock_chunks* chunks, size_t index);
+/* Needs `chunks` to itself. Frees it. */
 MILLSTOCK_API void millstock_chunks_free(millstock_chunks* chunks);
 
 /* The faces of a cell's column that can be seen: a side, if the cell beyond it is lower or has no material. */
@@ -329,12 +367,15 @@ typedef struct millstock_spans_info {
   const uint32_t* moves;
 } millstock_spans_info;
 
-/* The cells of a heightfield whose height, faces or move differ from those in `since`. */
+/* The cells of a heightfield whose height, faces or move differ from those in `since`.
+ * Thread-safe. Gives `*spans`. */
 MILLSTOCK_API millstock_status millstock_stock_changed_spans(const millstock_stock* stock, const millstock_stock* since,
                                                              const millstock_control* control, millstock_spans** spans,
                                                              millstock_error* error);
+/* Thread-safe. Lends. */
 MILLSTOCK_API millstock_status millstock_spans_describe(const millstock_spans* spans, millstock_spans_info* info,
                                                         millstock_error* error);
+/* Needs `spans` to itself. Frees it. */
 MILLSTOCK_API void millstock_spans_free(millstock_spans* spans);
 
 /* ---- Queries ----
@@ -349,7 +390,8 @@ typedef struct millstock_hit {
   uint32_t move;   /* that made the surface, or MILLSTOCK_NO_MOVE */
 } millstock_hit;
 
-/* The first material on each ray. `origins` and `directions` hold 3 floats a ray. */
+/* The first material on each ray. `origins` and `directions` hold 3 floats a ray.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_stock_cast_rays(const millstock_stock* stock, const float* origins,
                                                          const float* directions, size_t count,
                                                          const millstock_control* control, millstock_hit* hits,
@@ -365,27 +407,33 @@ typedef struct millstock_intervals_info {
   const millstock_hit* ends; /* 2 an interval: the way in, and the way out */
 } millstock_intervals_info;
 
-/* Every interval of material on each ray. */
+/* Every interval of material on each ray.
+ * Thread-safe. Gives `*intervals`. */
 MILLSTOCK_API millstock_status millstock_stock_trace_rays(const millstock_stock* stock, const float* origins,
                                                           const float* directions, size_t count,
                                                           const millstock_control* control,
                                                           millstock_intervals** intervals, millstock_error* error);
+/* Thread-safe. Lends. */
 MILLSTOCK_API millstock_status millstock_intervals_describe(const millstock_intervals* intervals,
                                                             millstock_intervals_info* info, millstock_error* error);
+/* Needs `intervals` to itself. Frees it. */
 MILLSTOCK_API void millstock_intervals_free(millstock_intervals* intervals);
 
-/* `points` holds 3 floats a point, and `inside` gets 1 or 0 for each. */
+/* `points` holds 3 floats a point, and `inside` gets 1 or 0 for each.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_stock_contains(const millstock_stock* stock, const float* points, size_t count,
                                                         const millstock_control* control, uint8_t* inside,
                                                         millstock_error* error);
 
-/* `points` holds X and Y of each. `heights` gets the Z of the highest material there, or NaN. */
+/* `points` holds X and Y of each. `heights` gets the Z of the highest material there, or NaN.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_stock_heights_at(const millstock_stock* stock, const float* points,
                                                           size_t count, const millstock_control* control,
                                                           float* heights, millstock_error* error);
 
 /* For a 3D texture: divides a box into shape[0] x shape[1] x shape[2] texels, at most 65536 each way. `fill` gets the
- * share of each that is material, from 0 to 255, with X varying fastest. */
+ * share of each that is material, from 0 to 255, with X varying fastest.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_stock_sample(const millstock_stock* stock, const double min[3],
                                                       const double max[3], const size_t shape[3],
                                                       const millstock_control* control, uint8_t* fill,
@@ -403,16 +451,20 @@ typedef struct millstock_section_info {
   double area;
 } millstock_section_info;
 
-/* Where a plane cuts the stock. */
+/* Where a plane cuts the stock.
+ * Thread-safe. Gives `*section`. */
 MILLSTOCK_API millstock_status millstock_stock_section(const millstock_stock* stock, const double point[3],
                                                        const double normal[3], const millstock_control* control,
                                                        millstock_section** section, millstock_error* error);
+/* Thread-safe. Lends. */
 MILLSTOCK_API millstock_status millstock_section_describe(const millstock_section* section,
                                                           millstock_section_info* info, millstock_error* error);
+/* Needs `section` to itself. Frees it. */
 MILLSTOCK_API void millstock_section_free(millstock_section* section);
 
 /* The part of the stock within a box, cut afresh at another resolution, as a new stock with the same tools and move
- * ids. What was cut before a stock was saved comes out no finer than it was saved. */
+ * ids. What was cut before a stock was saved comes out no finer than it was saved.
+ * Thread-safe. Gives `*window`. */
 MILLSTOCK_API millstock_status millstock_stock_recut(const millstock_stock* stock, const double min[3],
                                                      const double max[3], double resolution,
                                                      const millstock_control* control, millstock_stock** window,
@@ -422,18 +474,19 @@ MILLSTOCK_API millstock_status millstock_stock_recut(const millstock_stock* stoc
  *
  * A stock comes back with its blank, surface, tools, placement and move ids. Every later version will open it. */
 
+/* Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_stock_save(const millstock_stock* stock, const char* path,
                                                     const millstock_control* control, millstock_error* error);
+/* Thread-safe. Gives `*stock`. */
 MILLSTOCK_API millstock_status millstock_stock_load(const char* path, const millstock_control* control,
                                                     millstock_stock** stock, millstock_error* error);
 
-/* Is lent the bytes for the length of the call. Return nonzero to cancel. */
-typedef int (*millstock_write)(const void* bytes, size_t length, void* context);
-
-/* The same bytes as the file has. `write` gets each piece in turn, on the calling thread. */
+/* The same bytes as the file has.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_stock_encode(const millstock_stock* stock, millstock_write write,
                                                       void* context, const millstock_control* control,
                                                       millstock_error* error);
+/* Thread-safe. Gives `*stock`. */
 MILLSTOCK_API millstock_status millstock_stock_decode(const void* bytes, size_t length,
                                                       const millstock_control* control, millstock_stock** stock,
                                                       millstock_error* error);
@@ -474,42 +527,64 @@ typedef struct millstock_field {
   const char* backend; /* as a stock's */
 } millstock_field;
 
-/* Copies 3 floats a vertex, and 3 indices a triangle, counter-clockwise seen from outside. */
+/* Copies 3 floats a vertex, and 3 indices a triangle, counter-clockwise seen from outside.
+ * Thread-safe. Gives `*mesh`. */
 MILLSTOCK_API millstock_status millstock_mesh_create(const float* vertices, size_t vertex_count,
                                                      const uint32_t* triangles, size_t triangle_count,
                                                      millstock_mesh** mesh, millstock_error* error);
 
-/* ASCII or binary STL, or OBJ. */
+/* ASCII or binary STL, or OBJ.
+ * Thread-safe. Gives `*mesh`. */
 MILLSTOCK_API millstock_status millstock_mesh_read(const char* path, millstock_mesh** mesh, millstock_error* error);
 
-/* Marching cubes. Inside is below the level, and the mesh is open where it meets the field's border. */
+/* Marching cubes. Inside is below the level, and the mesh is open where it meets the field's border.
+ * Thread-safe. Gives `*mesh`. */
 MILLSTOCK_API millstock_status millstock_field_mesh(const millstock_field* field, float level,
                                                     const millstock_control* control, millstock_mesh** mesh,
                                                     millstock_error* error);
 
-/* For a closed mesh. */
+/* For a closed mesh.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_mesh_measure(const millstock_mesh* mesh, millstock_measures* measures,
                                                       millstock_error* error);
 
-/* Closed and manifold. */
+/* Closed and manifold.
+ * Thread-safe. Gives `*mesh`. */
 MILLSTOCK_API millstock_status millstock_stock_mesh(const millstock_stock* stock, const millstock_control* control,
                                                     millstock_mesh** mesh, millstock_error* error);
+/* Thread-safe. Lends. */
 MILLSTOCK_API millstock_status millstock_mesh_describe(const millstock_mesh* mesh, millstock_mesh_info* info,
                                                        millstock_error* error);
 
-/* A mesh of fewer triangles, still closed. No point of either is further than `max_error` from the other. */
+/* A mesh of fewer triangles, still closed. No point of either is further than `max_error` from the other.
+ * Thread-safe. Gives `*simplified`. */
 MILLSTOCK_API millstock_status millstock_mesh_simplify(const millstock_mesh* mesh, double max_error,
                                                        const millstock_control* control, millstock_mesh** simplified,
                                                        millstock_error* error);
 
-/* Binary STL, binary PLY, OBJ or binary glTF (.glb, with a colour for each tool), by the path's extension. */
+/* Binary STL, binary PLY, OBJ or binary glTF (.glb, with a colour for each tool), by the path's extension.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_mesh_write(const millstock_mesh* mesh, const char* path,
                                                     const millstock_control* control, millstock_error* error);
 
-/* A PNG, with a colour for each tool. */
+/* A PNG with a colour for each tool, as a file or as bytes.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_mesh_write_picture(const millstock_mesh* mesh, const char* path,
                                                             const millstock_view* view,
                                                             const millstock_control* control, millstock_error* error);
+/* Thread-safe. Gives nothing. */
+MILLSTOCK_API millstock_status millstock_mesh_encode_picture(const millstock_mesh* mesh, const millstock_view* view,
+                                                             millstock_write write, void* context,
+                                                             const millstock_control* control, millstock_error* error);
+
+/* A mesh with its normals, moves and tools, as bytes that every later version will decode.
+ * Thread-safe. Gives nothing. */
+MILLSTOCK_API millstock_status millstock_mesh_encode(const millstock_mesh* mesh, millstock_write write, void* context,
+                                                     const millstock_control* control, millstock_error* error);
+/* Thread-safe. Gives `*mesh`. */
+MILLSTOCK_API millstock_status millstock_mesh_decode(const void* bytes, size_t length, const millstock_control* control,
+                                                     millstock_mesh** mesh, millstock_error* error);
+/* Needs `mesh` to itself. Frees it. */
 MILLSTOCK_API void millstock_mesh_free(millstock_mesh* mesh);
 
 /* ---- Arrays on a GPU ----
@@ -520,28 +595,35 @@ MILLSTOCK_API void millstock_mesh_free(millstock_mesh* mesh);
 
 typedef struct millstock_device_mesh millstock_device_mesh;
 
+/* Thread-safe. Gives `*mesh`. */
 MILLSTOCK_API millstock_status millstock_device_stock_mesh(const millstock_stock* stock,
                                                            const millstock_control* control,
                                                            millstock_device_mesh** mesh, millstock_error* error);
 
-/* The field's values are on the current GPU, and its backend is "cuda" by default. */
+/* The field's values are on the current GPU, and its backend is "cuda" by default.
+ * Thread-safe. Gives `*mesh`. */
 MILLSTOCK_API millstock_status millstock_device_field_mesh(const millstock_field* field, float level, void* stream,
                                                            const millstock_control* control,
                                                            millstock_device_mesh** mesh, millstock_error* error);
+/* Thread-safe. Lends. */
 MILLSTOCK_API millstock_status millstock_device_mesh_describe(const millstock_device_mesh* mesh,
                                                               millstock_mesh_info* info, millstock_error* error);
 
-/* As cudaFree does, it first waits for the GPU. */
+/* As cudaFree does, it first waits for the GPU.
+ * Needs `mesh` to itself. Frees it. */
 MILLSTOCK_API void millstock_device_mesh_free(millstock_device_mesh* mesh);
 
-/* As millstock_stock_read_cells, millstock_stock_cast_rays and millstock_stock_sample. */
+/* As millstock_stock_read_cells, millstock_stock_cast_rays and millstock_stock_sample.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_device_read_cells(const millstock_stock* stock, size_t column, size_t row,
                                                            size_t columns, size_t rows, void* stream, float* heights,
                                                            uint32_t* moves, millstock_error* error);
+/* Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_device_cast_rays(const millstock_stock* stock, const float* origins,
                                                           const float* directions, size_t count, void* stream,
                                                           const millstock_control* control, millstock_hit* hits,
                                                           millstock_error* error);
+/* Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_device_sample(const millstock_stock* stock, const double min[3],
                                                        const double max[3], const size_t shape[3], void* stream,
                                                        const millstock_control* control, uint8_t* fill,
@@ -550,9 +632,12 @@ MILLSTOCK_API millstock_status millstock_device_sample(const millstock_stock* st
 /* Memory on a stock's GPU, for a host that does not call CUDA itself. Freeing it waits for the GPU. */
 typedef struct millstock_device_memory millstock_device_memory;
 
+/* Thread-safe. Gives `*memory`. */
 MILLSTOCK_API millstock_status millstock_device_allocate(const millstock_stock* stock, size_t bytes,
                                                          millstock_device_memory** memory, millstock_error* error);
+/* Thread-safe. Lends, for you to write to. */
 MILLSTOCK_API void* millstock_device_memory_data(const millstock_device_memory* memory);
+/* Needs `memory` to itself. Frees it. */
 MILLSTOCK_API void millstock_device_memory_free(millstock_device_memory* memory);
 
 /* ---- Jobs ---- */
@@ -583,34 +668,98 @@ typedef struct millstock_run_options {
   const char* loose_pieces;     /* "warn" or "fail" */
 } millstock_run_options;
 
-/* A job file (.toml), a CAMotics project (.camotics), or else a program. Programs are read when the job runs. */
+/* A job file (.toml), a CAMotics project (.camotics), or else a program. Programs are read when the job runs.
+ * Thread-safe. Gives `*job`. */
 MILLSTOCK_API millstock_status millstock_job_load(const char* path, millstock_job** job, millstock_error* error);
+
+/* Stands in for the file of its name. Set one of the five forms, and zero the rest. */
+typedef struct millstock_input {
+  const char* name;  /* as the job writes it */
+  const char* text;  /* what the file would hold, up to a null character */
+  const void* bytes; /* or the same with a length */
+  size_t length;
+  const millstock_move* moves; /* for a program, as in millstock_program_create; they are timed and checked as APT is */
+  size_t move_count, move_stride;
+  const millstock_mesh* mesh;   /* for `mesh` or `design` */
+  const millstock_stock* stock; /* for `saved` */
+} millstock_input;
+
+/* A job from the text of a job file. `name` is for messages, and by default "job". Each path in the text is that of an
+ * input, or else of a file from the working folder. A subprogram is looked for among the inputs first.
+ * Thread-safe. Gives `*job`. */
+MILLSTOCK_API millstock_status millstock_job_parse(const char* text, const char* name, const millstock_input* inputs,
+                                                   size_t count, size_t stride, const millstock_control* control,
+                                                   millstock_job** job, millstock_error* error);
+
+/* Those of the options that a job file could give become the copy's own.
+ * Thread-safe. Gives `*copy`. */
+MILLSTOCK_API millstock_status millstock_job_copy(const millstock_job* job, const millstock_run_options* options,
+                                                  millstock_job** copy, millstock_error* error);
+
+/* Its path or its name, or null for a null job.
+ * Thread-safe. Lends. */
+MILLSTOCK_API const char* millstock_job_name(const millstock_job* job);
+/* Needs `job` to itself. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_job_set_blank(millstock_job* job, const millstock_blank* blank,
                                                        millstock_error* error);
 
-/* Adds a tool, or replaces the one with its number. */
+/* Adds a tool, or replaces the one with its number.
+ * Needs `job` to itself. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_job_set_tool(millstock_job* job, const millstock_tool* tool,
                                                       millstock_error* error);
 
 /* A LinuxCNC table (.tbl), a Fusion library (.json, .tools) or a FreeCAD library or bit (.fctl, .fctb), which is read
- * when the job runs. It beats the libraries added before it and the programs' comments; the job's own tools beat it. */
+ * when the job runs. It beats the libraries added before it and the programs' comments; the job's own tools beat it.
+ * Needs `job` to itself. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_job_add_tool_library(millstock_job* job, const char* path,
                                                               millstock_error* error);
+/* Thread-safe. Gives `*result`. */
 MILLSTOCK_API millstock_status millstock_job_run(const millstock_job* job, const millstock_run_options* options,
                                                  const millstock_control* control, millstock_result** result,
                                                  millstock_error* error);
+
+/* A job with every file that it reads, for another machine or a later version. The decoded job uses no file in their
+ * place. One that cannot be read now, or has an error, is reported only when that job runs.
+ * Thread-safe. Gives nothing. */
+MILLSTOCK_API millstock_status millstock_job_encode(const millstock_job* job, millstock_write write, void* context,
+                                                    const millstock_control* control, millstock_error* error);
+/* Thread-safe. Gives `*job`. */
+MILLSTOCK_API millstock_status millstock_job_decode(const void* bytes, size_t length, const millstock_control* control,
+                                                    millstock_job** job, millstock_error* error);
+/* Needs `job` to itself. Frees it. */
 MILLSTOCK_API void millstock_job_free(millstock_job* job);
 
-/* The object that `millstock run --json` prints, or null for a null result. It lives as long as the result. */
+/* The object that `millstock run --json` prints, or null for a null result.
+ * Thread-safe. Lends. */
 MILLSTOCK_API const char* millstock_result_json(const millstock_result* result);
 
-/* New handles, which share memory with the result. It is an error to ask for what the goal did not include. */
+/* The job as it ran: with its files as they were then, and the options that a job file could give.
+ * Thread-safe. Gives `*job`. */
+MILLSTOCK_API millstock_status millstock_result_job(const millstock_result* result, millstock_job** job,
+                                                    millstock_error* error);
+
+/* These three share memory with the result. It is an error to ask for what the goal did not include.
+ * Thread-safe. Gives `*program`. */
 MILLSTOCK_API millstock_status millstock_result_program(const millstock_result* result, millstock_program** program,
                                                         millstock_error* error);
+/* Thread-safe. Gives `*stock`. */
 MILLSTOCK_API millstock_status millstock_result_stock(const millstock_result* result, millstock_stock** stock,
                                                       millstock_error* error);
+/* Thread-safe. Gives `*mesh`. */
 MILLSTOCK_API millstock_status millstock_result_mesh(const millstock_result* result, millstock_mesh** mesh,
                                                      millstock_error* error);
+
+/* A result with its job. Decoding interprets the job again, and cuts and checks nothing. Every call then works as on
+ * the original, except that its stock is a saved one, on the CPU.
+ * Thread-safe. Gives nothing. */
+MILLSTOCK_API millstock_status millstock_result_encode(const millstock_result* result, millstock_write write,
+                                                       void* context, const millstock_control* control,
+                                                       millstock_error* error);
+/* Thread-safe. Gives `*result`. */
+MILLSTOCK_API millstock_status millstock_result_decode(const void* bytes, size_t length,
+                                                       const millstock_control* control, millstock_result** result,
+                                                       millstock_error* error);
+/* Needs `result` to itself. Frees it. */
 MILLSTOCK_API void millstock_result_free(millstock_result* result);
 
 /* ---- Checks ---- */
@@ -630,32 +779,44 @@ typedef struct millstock_finding {
   double depth, area;
 } millstock_finding;
 
-/* The part that the job should make: a closed mesh in the blank's frame, which may be freed once the call returns. */
+/* The part that the job should make: a closed mesh in the blank's frame.
+ * Needs `job` to itself. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_job_set_design(millstock_job* job, const millstock_mesh* design,
                                                         millstock_error* error);
 
-/* Something that the tool must not meet, in the programs' frame. `name` is for messages, and may be null. */
+/* Something that the tool must not meet, in the programs' frame. `name` is for messages, and may be null.
+ * Needs `job` to itself. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_job_add_fixture(millstock_job* job, const char* name,
                                                          const millstock_blank* shape, millstock_error* error);
 
-/* In the order of their moves. */
+/* "pass", "fail", "inconclusive" or "unchecked", or null for a null result. The text is static.
+ * Thread-safe. Lends. */
+MILLSTOCK_API const char* millstock_result_verdict(const millstock_result* result);
+
+/* In the order of their moves.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API size_t millstock_result_finding_count(const millstock_result* result);
+/* Thread-safe. Lends. */
 MILLSTOCK_API millstock_status millstock_result_finding(const millstock_result* result, size_t index,
                                                         millstock_finding* finding, millstock_error* error);
 
 /* The stock's surface, for drawing, and the distance from each of its vertices to the design: positive where material
- * is left over. The distances live as long as the result. */
+ * is left over. The distances live as long as the result.
+ * Thread-safe. Gives `*surface`, and lends `*distances`. */
 MILLSTOCK_API millstock_status millstock_result_deviation(const millstock_result* result, const float** distances,
                                                           millstock_mesh** surface, millstock_error* error);
 
 /* ---- Reports and cutting data ---- */
 
-/* What the command prints, without the warnings; or null for a null result. It lives as long as the result. */
+/* What the command prints, without the warnings; or null for a null result.
+ * Thread-safe. Lends. */
 MILLSTOCK_API const char* millstock_result_summary(const millstock_result* result);
 
-/* JUnit XML, and one self-contained page of HTML. Both read the programs again, to quote the lines of findings. */
+/* JUnit XML, and one self-contained page of HTML. Both quote the programs as they were when the job ran.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_result_write_junit(const millstock_result* result, const char* path,
                                                             millstock_error* error);
+/* Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_result_write_report(const millstock_result* result, const char* path,
                                                              const millstock_control* control, millstock_error* error);
 
@@ -675,14 +836,17 @@ typedef struct millstock_cut {
   uint32_t file, line;
 } millstock_cut;
 
-/* 0 unless the job was run for cutting data. Every move has at least one row, and they are in order. */
+/* 0 unless the job was run for cutting data. Every move has at least one row, and they are in order.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API size_t millstock_result_cut_count(const millstock_result* result);
 
-/* Copies `count` rows, from `first` on, to an array whose elements are `stride` bytes apart. */
+/* Copies `count` rows, from `first` on, to an array whose elements are `stride` bytes apart.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_result_read_cuts(const millstock_result* result, size_t first, size_t count,
                                                           millstock_cut* cuts, size_t stride, millstock_error* error);
 
-/* All the rows, as CSV. */
+/* All the rows, as CSV.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_result_write_cuts(const millstock_result* result, const char* path,
                                                            const millstock_control* control, millstock_error* error);
 
@@ -733,62 +897,78 @@ typedef struct millstock_moment {
   uint32_t file, line; /* see millstock_program_file */
 } millstock_moment;
 
-/* At the start of the result's job. MILLSTOCK_GOAL_BLANK is the quickest goal that serves. */
+/* At the start of the result's job. MILLSTOCK_GOAL_BLANK is the quickest goal that serves.
+ * Thread-safe. Gives `*timeline`. */
 MILLSTOCK_API millstock_status millstock_result_timeline(const millstock_result* result,
                                                          const millstock_timeline_options* options,
                                                          const millstock_control* control,
                                                          millstock_timeline** timeline, millstock_error* error);
 
 /* At the start of a program that goes on from a snapshot of `stock`, with its tools. Each file and each tool change
- * starts an operation. */
+ * starts an operation.
+ * Thread-safe. Gives `*timeline`. */
 MILLSTOCK_API millstock_status millstock_timeline_create(const millstock_stock* stock, const millstock_program* program,
                                                          const millstock_timeline_options* options,
                                                          const millstock_control* control,
                                                          millstock_timeline** timeline, millstock_error* error);
 
 /* A snapshot, which shares the stock and the keyframes. One thread may read it while another seeks in the original;
- * and to restore it is to go on with it in the original's place. */
+ * and to restore it is to go on with it in the original's place.
+ * Thread-safe. Gives `*copy`. */
 MILLSTOCK_API millstock_status millstock_timeline_copy(const millstock_timeline* timeline, millstock_timeline** copy,
                                                        millstock_error* error);
+/* Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_timeline_describe(const millstock_timeline* timeline,
                                                            millstock_timeline_info* info, millstock_error* error);
+/* Thread-safe. Gives `*program`. */
 MILLSTOCK_API millstock_status millstock_timeline_program(const millstock_timeline* timeline,
                                                           millstock_program** program, millstock_error* error);
+/* Thread-safe. Lends. */
 MILLSTOCK_API millstock_status millstock_timeline_operation(const millstock_timeline* timeline, size_t index,
                                                             millstock_operation* operation, millstock_error* error);
 
-/* Switches an operation on or off, and stays at the same point of the program, or at the next that plays. */
+/* Switches an operation on or off, and stays at the same point of the program, or at the next that plays.
+ * Needs `timeline` to itself. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_timeline_enable(millstock_timeline* timeline, size_t operation, int enabled,
                                                          const millstock_control* control, millstock_error* error);
 
-/* A time beyond either end is that end. To play at any speed, forward or back, advance by speed * the frame's time. */
+/* A time beyond either end is that end. To play at any speed, forward or back, advance by speed * the frame's time.
+ * Needs `timeline` to itself. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_timeline_seek(millstock_timeline* timeline, double time,
                                                        const millstock_control* control, millstock_error* error);
+/* Needs `timeline` to itself. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_timeline_advance(millstock_timeline* timeline, double seconds,
                                                           const millstock_control* control, millstock_error* error);
 
-/* To a fraction of a move, from 0 to 1. One that is switched off stands for the start of the next that is not. */
+/* To a fraction of a move, from 0 to 1. One that is switched off stands for the start of the next that is not.
+ * Needs `timeline` to itself. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_timeline_seek_move(millstock_timeline* timeline, size_t move, double fraction,
                                                             const millstock_control* control, millstock_error* error);
+/* Needs `timeline` to itself. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_timeline_seek_operation(millstock_timeline* timeline, size_t operation,
                                                                  const millstock_control* control,
                                                                  millstock_error* error);
 
 /* To the start of the first move that the line makes or calls; or that the next such line does. `file` is a path as the
- * program has it, or the last part of one; null is the first file. */
+ * program has it, or the last part of one; null is the first file.
+ * Needs `timeline` to itself. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_timeline_seek_line(millstock_timeline* timeline, const char* file,
                                                             uint32_t line, const millstock_control* control,
                                                             millstock_error* error);
 
-/* Where it stands; and any other time, which cuts nothing. */
+/* Where it stands; and any other time, which cuts nothing.
+ * Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_timeline_moment(const millstock_timeline* timeline, millstock_moment* moment,
                                                          millstock_error* error);
+/* Thread-safe. Gives nothing. */
 MILLSTOCK_API millstock_status millstock_timeline_moment_at(const millstock_timeline* timeline, double time,
                                                             millstock_moment* moment, millstock_error* error);
 
-/* A snapshot, with the tools and the placement of the moment. Cutting it is a trial, which the timeline never sees. */
+/* A snapshot, with the tools and the placement of the moment. Cutting it is a trial, which the timeline never sees.
+ * Thread-safe. Gives `*stock`. */
 MILLSTOCK_API millstock_status millstock_timeline_stock(const millstock_timeline* timeline, millstock_stock** stock,
                                                         millstock_error* error);
+/* Needs `timeline` to itself. Frees it. */
 MILLSTOCK_API void millstock_timeline_free(millstock_timeline* timeline);
 
 /* ---- The path and the tool, for drawing ---- */
@@ -811,18 +991,22 @@ typedef struct millstock_polylines_info {
   const millstock_path_point* points;
 } millstock_polylines_info;
 
-/* Of the operations that are switched on, within `tolerance` (default 0.01), and without assumed positions. */
+/* Of the operations that are switched on, within `tolerance` (default 0.01), and without assumed positions.
+ * Thread-safe. Gives `*polylines`. */
 MILLSTOCK_API millstock_status millstock_timeline_polylines(const millstock_timeline* timeline, double tolerance,
                                                             const millstock_control* control,
                                                             millstock_polylines** polylines, millstock_error* error);
+/* Thread-safe. Lends. */
 MILLSTOCK_API millstock_status millstock_polylines_describe(const millstock_polylines* polylines,
                                                             millstock_polylines_info* info, millstock_error* error);
+/* Needs `polylines` to itself. Frees it. */
 MILLSTOCK_API void millstock_polylines_free(millstock_polylines* polylines);
 
 enum { MILLSTOCK_PART_FLUTES = 0, MILLSTOCK_PART_SHANK = 1, MILLSTOCK_PART_HOLDER = 2 };
 
 /* A part of one of the stock's tools as it is checked, with normals: the tip at the origin, and the axis along +Z. It
- * is closed once equal vertices are joined, and empty if the tool has no such part. */
+ * is closed once equal vertices are joined, and empty if the tool has no such part.
+ * Thread-safe. Gives `*mesh`. */
 MILLSTOCK_API millstock_status millstock_stock_tool_mesh(const millstock_stock* stock, int32_t tool, uint32_t part,
                                                          millstock_mesh** mesh, millstock_error* error);
 

@@ -59,6 +59,7 @@ inline Move to_move(const millstock_move& c) {
           .tool = c.tool,
           .feed = c.feed,
           .spindle = c.spindle,
+          .spin = c.spindle != 0 ? Spin::turning : Spin::unsaid,
           .dwell = c.dwell,
           .line = c.line,
           .from_assumed = (c.flags & MILLSTOCK_START_ASSUMED) != 0,

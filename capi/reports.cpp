@@ -42,11 +42,11 @@ millstock_status write_file(const millstock_result* handle, const char* path, mi
   return guard(error, [&] {
     const Result& result = require(handle, "result").result;
     if (!result.simulation) throw Error("the job was only interpreted, so there is nothing to report");
-    const auto is_path = [target = to_path(&require(path, "path"))](const std::string& input) {
+    const auto is_path = [target = to_path(&require(path, "path"))](const auto& input) {
       std::error_code missing;
-      return std::filesystem::equivalent(target, to_path(input), missing);
+      return !input.second.given && std::filesystem::equivalent(target, to_path(input.first), missing);
     };
-    if (is_path(result.job_file) || std::ranges::any_of(result.program->files, is_path))
+    if (std::ranges::any_of(result.job->inputs.held, is_path))
       throw Error("this file is part of the job, and would be lost").at({path});
     OutputFile file(path);
     write(result, file);

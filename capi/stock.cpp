@@ -31,7 +31,7 @@ millstock_status millstock_stock_create(const millstock_blank* blank, const mill
                                         const millstock_control* control, millstock_stock** stock,
                                         millstock_error* error) {
   return give(stock, error, [&] {
-    const Blank material = to_blank(blank, control);
+    const Blank material = to_solid(blank, control).blank;
     SimulationOptions chosen = to_options(options, material);
     if (const char* backend = read_sized(options).backend) chosen.backend = find_backend(backend);
     return millstock_stock{{material, chosen, to_control(control)}};
@@ -41,7 +41,7 @@ millstock_status millstock_stock_create(const millstock_blank* blank, const mill
 millstock_status millstock_stock_estimate_memory(const millstock_blank* blank, const millstock_stock_options* options,
                                                  double* bytes, millstock_error* error) {
   return guard(error, [&] {
-    const Blank material = to_blank(blank);
+    const Blank material = to_solid(blank).blank;
     const SimulationOptions chosen = to_options(options, material);
     require(bytes, "bytes") = estimate_memory(material, chosen.resolution, chosen.model);
   });
@@ -182,19 +182,14 @@ millstock_status millstock_stock_load(const char* path, const millstock_control*
 
 millstock_status millstock_stock_encode(const millstock_stock* stock, millstock_write write, void* context,
                                         const millstock_control* control, millstock_error* error) {
-  return guard(error, [&] {
-    const auto pass_on = [&, &to = require(write, "write")](std::string_view bytes) {
-      if (to(bytes.data(), bytes.size(), context) != 0) throw Error(Fault::cancelled, "cancelled");
-    };
-    encode_stock(require(stock, "stock").simulation, pass_on, to_control(control));
-  });
+  return guard(error,
+               [&] { encode_stock(require(stock, "stock").simulation, to_sink(write, context), to_control(control)); });
 }
 
 millstock_status millstock_stock_decode(const void* bytes, size_t length, const millstock_control* control,
                                         millstock_stock** stock, millstock_error* error) {
   return give(stock, error, [&] {
-    return millstock_stock{decode_stock({&require(static_cast<const char*>(bytes), "bytes"), length}, &find_kernels(),
-                                        to_control(control))};
+    return millstock_stock{decode_stock(to_bytes(bytes, length), &find_kernels(), to_control(control))};
   });
 }
 

@@ -5,13 +5,71 @@
 
 namespace millstock::python {
 
+/// Each input is a name, and bytes, moves, a mesh or a stock.
+inline Job parse_job(const std::string& text, const std::string& name,
+                     const std::vector<std::pair<std::string, py::object>>& given, const Control& control) {
+  using Moves = py::array_t<millstock_move, py::array::c_style>;
+  std::vector<millstock_input> inputs;
+  for (const auto& [path, content] : given) {
+    millstock_input& input = inputs.emplace_back();
+    input.name = path.c_str();
+    if (py::isinstance<Mesh>(content)) {
+      input.mesh = content.cast<const Mesh&>().get();
+    } else if (py::isinstance<Stock>(content)) {
+      input.stock = content.cast<const Stock&>().get();
+    } else if (py::isinstance<Moves>(content)) {
+      const auto moves = content.cast<Moves>();
+      input.moves = moves.data();
+      input.move_count = size_t(moves.size());
+      input.move_stride = sizeof(millstock_move);
+    } else {
+      const std::string_view bytes = content.cast<py::bytes>();
+      input.bytes = bytes.data();
+      input.length = bytes.size();
+    }
+  }
+  return Job::make_slowly(control, millstock_job_parse, text.c_str(), name.c_str(), inputs.data(), inputs.size(),
+                          sizeof(millstock_input));
+}
+
+inline Job copy_job(const Job& job, double resolution, double tolerance, const Name& dialect, const Name& model,
+                    const Name& backend, std::optional<bool> block_delete, const Name& tool_table_units,
+                    const Name& ignore, const Name& loose_pieces) {
+  millstock_run_options options{};
+  options.size = sizeof options;
+  options.resolution = resolution;
+  options.tolerance = tolerance;
+  options.dialect = c_text(dialect);
+  options.model = c_text(model);
+  options.backend = c_text(backend);
+  if (block_delete) options.block_delete = *block_delete ? 1 : -1;
+  options.tool_table_units = c_text(tool_table_units);
+  options.ignore = c_text(ignore);
+  options.loose_pieces = c_text(loose_pieces);
+  return Job::make(millstock_job_copy, job.get(), &options);
+}
+
+inline Result run_job(const Job& job, const Control& control, uint32_t goal, const Name& simd, bool checks,
+                      bool measure, bool cutting_data, double spacing) {
+  millstock_run_options options{};
+  options.size = sizeof options;
+  options.goal = goal;
+  options.simd = c_text(simd);
+  options.no_checks = checks ? 0 : 1;
+  options.measure = measure ? 1 : 0;
+  options.cutting_data = cutting_data ? 1 : 0;
+  options.spacing = spacing;
+  return Result::make_slowly(control, millstock_job_run, job.get(), &options);
+}
+
 inline void bind_job(py::module_& module) {
   module.attr("GOAL_PATH") = int(MILLSTOCK_GOAL_PATH);
   module.attr("GOAL_BLANK") = int(MILLSTOCK_GOAL_BLANK);
   module.attr("GOAL_STOCK") = int(MILLSTOCK_GOAL_STOCK);
-  py::class_<Result> result(module, "Result");
+  auto result = bind_encoded<millstock_result_encode, millstock_result_decode, Result>(module, "Result");
   bind_reports(module, result);
   result.def("json", [](const Result& self) { return millstock_result_json(self.get()); })
+      .def("job", [](const Result& self) { return Job::make(millstock_result_job, self.get()); })
       .def("program", [](const Result& self) { return Program::make(millstock_result_program, self.get()); })
       .def("stock", [](const Result& self) { return Stock::make(millstock_result_stock, self.get()); })
       .def("deviation", [](const py::object& self) {
@@ -20,8 +78,17 @@ inline void bind_job(py::module_& module) {
         const size_t count = describe<millstock_mesh_info>(millstock_mesh_describe, surface.get()).vertex_count;
         return py::make_tuple(std::move(surface), view(self, distances, {count}));
       });
-  py::class_<Job>(module, "Job")
-      .def(py::init([](const std::string& path) { return Job::make(millstock_job_load, path.c_str()); }))
+  bind_encoded<millstock_job_encode, millstock_job_decode, Job>(module, "Job")
+      .def(py::init([](const std::string& path) {
+        return Job::from([&](millstock_job** made) {
+          Control(1, 0, py::none()).run([&](auto*, auto* error) {
+            return millstock_job_load(path.c_str(), made, error);
+          });
+        });
+      }))
+      .def_static("parse", parse_job)
+      .def("copy", copy_job)
+      .def("name", [](const Job& self) { return to_text(millstock_job_name(self.get())); })
       .def("set_blank",
            [](const Job& self, const py::tuple& given) {
              const millstock_blank blank = to_blank(given);
@@ -39,35 +106,8 @@ inline void bind_job(py::module_& module) {
            [](const Job& self, const std::string& path) {
              call(millstock_job_add_tool_library, self.get(), path.c_str());
            })
-      .def(
-          "run",
-          [](const Job& self, const Control& control, uint32_t goal, const Name& dialect,
-             std::optional<bool> block_delete, const Name& tool_table_units, double resolution, double tolerance,
-             const Name& model, const Name& backend, const Name& simd, bool checks, bool measure, bool cutting_data,
-             double spacing, const Name& ignore, const Name& loose_pieces) {
-            millstock_run_options options{};
-            options.size = sizeof options;
-            options.goal = goal;
-            options.resolution = resolution;
-            options.tolerance = tolerance;
-            options.dialect = c_text(dialect);
-            options.model = c_text(model);
-            options.backend = c_text(backend);
-            options.simd = c_text(simd);
-            if (block_delete) options.block_delete = *block_delete ? 1 : -1;
-            options.no_checks = checks ? 0 : 1;
-            options.tool_table_units = c_text(tool_table_units);
-            options.measure = measure ? 1 : 0;
-            options.cutting_data = cutting_data ? 1 : 0;
-            options.spacing = spacing;
-            options.ignore = c_text(ignore);
-            options.loose_pieces = c_text(loose_pieces);
-            return Result::make_slowly(control, millstock_job_run, self.get(), &options);
-          },
-          "control"_a, "goal"_a, "dialect"_a, "block_delete"_a, "tool_table_units"_a, "resolution"_a = 0.0,
-          "tolerance"_a = 0.0, "model"_a = py::none(), "backend"_a = py::none(), "simd"_a = py::none(),
-          "checks"_a = true, "measure"_a = false, "cutting_data"_a = false, "spacing"_a = 0.0, "ignore"_a = py::none(),
-          "loose_pieces"_a = py::none());
+      .def("run", run_job, "control"_a, "goal"_a, "simd"_a = py::none(), "checks"_a = true, "measure"_a = false,
+           "cutting_data"_a = false, "spacing"_a = 0.0);
 }
 
 }  // namespace millstock::python

@@ -14,8 +14,15 @@ inline Mesh mesh_of_field(const py::array_t<float, 0>& values, float level, cons
   return Mesh::make_slowly(control, millstock_field_mesh, &field, level);
 }
 
+using View = std::tuple<size_t, size_t, Point>;
+
+inline millstock_view to_view(const View& given) {
+  const auto& [width, height, toward] = given;
+  return {sizeof(millstock_view), width, height, {toward[0], toward[1], toward[2]}};
+}
+
 inline void bind_mesh(py::module_& module) {
-  py::class_<Mesh>(module, "Mesh")
+  bind_encoded<millstock_mesh_encode, millstock_mesh_decode, Mesh>(module, "Mesh")
       .def(py::init([](const py::array_t<float, py::array::c_style>& vertices,
                        const py::array_t<uint32_t, py::array::c_style>& triangles) {
         return Mesh::make(millstock_mesh_create, vertices.data(), size_t(vertices.size()) / 3, triangles.data(),
@@ -55,9 +62,13 @@ inline void bind_mesh(py::module_& module) {
            [](const Mesh& self, double max_error, const Control& control) {
              return Mesh::make_slowly(control, millstock_mesh_simplify, self.get(), max_error);
            })
-      .def("write_picture", [](const Mesh& self, const std::string& path, size_t width, size_t height,
-                               const Point& toward, const Control& control) {
-        const millstock_view wanted{sizeof wanted, width, height, {toward[0], toward[1], toward[2]}};
+      .def("picture",
+           [](const Mesh& self, const View& given, const Control& control) {
+             const millstock_view wanted = to_view(given);
+             return collect(control, millstock_mesh_encode_picture, self.get(), &wanted);
+           })
+      .def("write_picture", [](const Mesh& self, const std::string& path, const View& given, const Control& control) {
+        const millstock_view wanted = to_view(given);
         control.run([&](auto* c, auto* error) {
           return millstock_mesh_write_picture(self.get(), path.c_str(), &wanted, c, error);
         });

@@ -38,8 +38,9 @@ inline void bind_program(py::module_& module) {
              const auto if_fed = [&](const py::tuple& pair) {
                return info.max_feed > 0 ? py::object(pair) : py::none();
              };
-             return py::dict("files"_a = files, "warnings"_a = warnings, "feed_length"_a = info.feed_length,
-                             "rapid_length"_a = info.rapid_length, "cycle_time"_a = info.cycle_time,
+             return py::dict("move_count"_a = info.move_count, "files"_a = files, "warnings"_a = warnings,
+                             "feed_length"_a = info.feed_length, "rapid_length"_a = info.rapid_length,
+                             "cycle_time"_a = info.cycle_time,
                              "feed_range"_a = if_fed(py::make_tuple(info.min_feed, info.max_feed)),
                              "feed_bounds"_a = if_fed(py::make_tuple(to_tuple(info.feed_min), to_tuple(info.feed_max))),
                              "end"_a = to_tuple(info.end));

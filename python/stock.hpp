@@ -24,16 +24,6 @@ double read_volume(const Stock& stock, const Control& control) {
   return volume;
 }
 
-inline py::bytes encode(const Stock& stock, const Control& control) {
-  std::string bytes;
-  const millstock_write append = [](const void* piece, size_t length, void* to) {
-    static_cast<std::string*>(to)->append(static_cast<const char*>(piece), length);
-    return 0;
-  };
-  control.run([&](auto* c, auto* error) { return millstock_stock_encode(stock.get(), append, &bytes, c, error); });
-  return bytes;
-}
-
 inline void bind_stock(py::module_& module) {
   module.def("estimate_memory", [](const py::tuple& given, double resolution, const Name& model) {
     const millstock_blank blank = to_blank(given);
@@ -42,7 +32,7 @@ inline void bind_stock(py::module_& module) {
     call(millstock_stock_estimate_memory, &blank, &options, &bytes);
     return bytes;
   });
-  py::class_<Stock>(module, "Stock")
+  bind_encoded<millstock_stock_encode, millstock_stock_decode, Stock>(module, "Stock")
       .def(py::init([](const py::tuple& given, double resolution, double chord_tolerance, const Name& simd,
                        const Name& model, const Name& backend, const Control& control) {
         const millstock_blank blank = to_blank(given);
@@ -72,16 +62,11 @@ inline void bind_stock(py::module_& module) {
                   [](const std::string& path, const Control& control) {
                     return Stock::make_slowly(control, millstock_stock_load, path.c_str());
                   })
-      .def_static("decode",
-                  [](std::string_view bytes, const Control& control) {
-                    return Stock::make_slowly(control, millstock_stock_decode, bytes.data(), bytes.size());
-                  })
       .def(
           "save",
           [](const Stock& self, const std::string& path, const Control& control) {
             control.run([&](auto* c, auto* error) { return millstock_stock_save(self.get(), path.c_str(), c, error); });
           })
-      .def("encode", encode)
       .def("copy", [](const Stock& self) { return Stock::make(millstock_stock_copy, self.get()); })
       .def("set_tool", set_tool<millstock_stock_set_tool, Stock>)
       .def("tool_mesh", [](const Stock& self, int32_t tool,

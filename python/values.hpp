@@ -78,6 +78,27 @@ void set_tool(const Owner& owner, const py::object& tool) {
   call(function, owner.get(), &c);
 }
 
+/// All that `function(arguments..., write, context, control, error)` writes.
+template <class Function, class... Arguments>
+py::bytes collect(const Control& control, Function function, Arguments... arguments) {
+  std::string bytes;
+  const millstock_write append = [](const void* piece, size_t length, void* to) {
+    static_cast<std::string*>(to)->append(static_cast<const char*>(piece), length);
+    return 0;
+  };
+  control.run([&](auto* c, auto* error) { return function(arguments..., append, &bytes, c, error); });
+  return bytes;
+}
+
+template <auto encode, auto decode, class Owner>
+py::class_<Owner> bind_encoded(py::module_& module, const char* name) {
+  return py::class_<Owner>(module, name)
+      .def("encode", [](const Owner& self, const Control& control) { return collect(control, encode, self.get()); })
+      .def_static("decode", [](std::string_view bytes, const Control& control) {
+        return Owner::make_slowly(control, decode, bytes.data(), bytes.size());
+      });
+}
+
 /// Read-only, and keeps `owner` alive.
 template <class T>
 py::array_t<T> view(const py::object& owner, const T* data, const std::vector<size_t>& shape) {

@@ -8,6 +8,7 @@ from typing import TypeAlias, TypedDict
 
 from . import _core
 from ._errors import CancelledError, InputError
+from ._optional import progress_bar
 
 Point: TypeAlias = tuple[float, float, float]
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -20,8 +21,8 @@ class Control(TypedDict, total=False):
     """Default: every core. Results are the same for any number."""
     memory_limit: int | None
     """In bytes. Default: 80% of the machine's."""
-    progress: Callable[[str, float], object] | None
-    """Given the stage and the fraction of it that is done. An exception from it cancels the call."""
+    progress: Callable[[str, float], object] | bool | None
+    """Given the stage and the fraction of it that is done; an exception from it cancels the call. True shows a bar."""
     cancel: threading.Event | None
     """Set it from any thread, and the call raises `CancelledError`."""
     executor: ThreadPoolExecutor | None
@@ -34,7 +35,12 @@ def to_control(control: Control) -> _core.Control:
     threads, memory_limit = control.get("threads") or 0, control.get("memory_limit") or 0
     if threads < 0 or memory_limit < 0:
         raise InputError("threads and memory_limit cannot be negative")
-    progress, cancel = control.get("progress"), control.get("cancel")
+    return _core.Control(threads, memory_limit, to_progress(control), control.get("executor"))
+
+
+def to_progress(control: Control) -> Callable[[str, float], object] | None:
+    given, cancel = control.get("progress"), control.get("cancel")
+    progress = progress_bar() if given is True else None if given is False else given
 
     def watch(stage: str, fraction: float) -> None:
         if cancel is not None and cancel.is_set():
@@ -42,7 +48,7 @@ def to_control(control: Control) -> _core.Control:
         if progress is not None:
             progress(stage, fraction)
 
-    return _core.Control(threads, memory_limit, progress if cancel is None else watch, control.get("executor"))
+    return progress if cancel is None else watch
 
 
 def to_length(name: str, value: float | None) -> float:

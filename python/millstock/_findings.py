@@ -1,11 +1,15 @@
 """What the checks of a job report."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._mesh import Mesh
+
+if TYPE_CHECKING:
+    import pyvista
 
 
 class Finding(dict[str, Any]):
@@ -35,7 +39,16 @@ class Finding(dict[str, Any]):
             raise AttributeError(name) from None
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.kind}: {self.text} (depth {self.depth:.3f})"
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        return f"{place}: {self.kind}: {self.text} (depth {self.depth:.3f})"
+
+    def __repr__(self) -> str:
+        return f"<Finding {self}>"
+
+
+def columns_of_findings(findings: Sequence[Finding]) -> dict[str, Any]:
+    columns: dict[str, Any] = {name: [finding[name] for finding in findings] for name in Finding.__annotations__}
+    return columns | {name: np.reshape(columns[name], (-1, 3)) for name in ("position", "contact")}
 
 
 class DeviationMap(NamedTuple):
@@ -44,3 +57,10 @@ class DeviationMap(NamedTuple):
     mesh: Mesh
     distances: NDArray[np.float32]
     """For each vertex: positive where material is left over, and negative in a gouge."""
+
+    def to_pyvista(self) -> "pyvista.PolyData":
+        """With the distances as the point data `deviation`. This needs the extra `pyvista`."""
+        surface = self.mesh.to_pyvista()
+        surface.point_data["deviation"] = self.distances.copy()
+        surface.set_active_scalars("deviation")
+        return surface

@@ -1,7 +1,7 @@
 """Meshes."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Unpack
+from typing import TYPE_CHECKING, NamedTuple, Unpack, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,6 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._arguments import Control, FilePath, Point, to_control, to_path
 from ._errors import InputError
+from ._optional import need
+
+if TYPE_CHECKING:
+    import pyvista
+    import trimesh
 
 NO_MOVE = 0xFFFFFFFF
 """The move id of a surface of the blank."""
@@ -62,6 +67,29 @@ class Mesh:
     def __repr__(self) -> str:
         return f"<Mesh of {len(self.vertices)} vertices and {len(self.triangles)} triangles>"
 
+    def _repr_png_(self) -> bytes:
+        return self.picture((800, 600))
+
+    def __getstate__(self) -> bytes:
+        return self._handle.encode(to_control({}))
+
+    def __setstate__(self, state: bytes) -> None:
+        self._adopt(_core.Mesh.decode(state, to_control({})))
+
+    def to_trimesh(self) -> "trimesh.Trimesh":
+        """A copy, with any `move_ids` as the face attribute `move`. This needs the extra `trimesh`."""
+        moves = {"move": self.move_ids.copy()} if len(self.move_ids) else {}
+        copy = need("trimesh", "trimesh").Trimesh(self.vertices, self.triangles, face_attributes=moves, process=False)
+        return cast("trimesh.Trimesh", copy)
+
+    def to_pyvista(self) -> "pyvista.PolyData":
+        """A copy, with any `move_ids` as the cell data `move`. This needs the extra `pyvista`."""
+        copy = need("pyvista", "pyvista").PolyData.from_regular_faces(self.vertices.copy(), self.triangles.astype(int))
+        if len(self.move_ids):
+            copy.cell_data["move"] = self.move_ids.copy()
+            copy.set_active_scalars(None)
+        return cast("pyvista.PolyData", copy)
+
     def simplified(self, max_error: float, **control: Unpack[Control]) -> "Mesh":
         """Fewer triangles, still closed. No point of either mesh is further than `max_error` from the other."""
         return wrap_mesh(self._handle.simplified(max_error, to_control(control)))
@@ -78,10 +106,18 @@ class Mesh:
         **control: Unpack[Control],
     ) -> None:
         """Write a PNG, `size` pixels wide and high. `view` points from the part toward the viewer."""
-        width, height = size or (0, 0)
-        self._handle.write_picture(
-            to_path(path), width, height, (0, 0, 0) if view is None else view, to_control(control)
-        )
+        self._handle.write_picture(to_path(path), to_view(size, view), to_control(control))
+
+    def picture(
+        self, size: tuple[int, int] | None = None, view: Sequence[float] | None = None, **control: Unpack[Control]
+    ) -> bytes:
+        """What `save_picture` would write."""
+        return self._handle.picture(to_view(size, view), to_control(control))
+
+
+def to_view(size: tuple[int, int] | None, view: Sequence[float] | None) -> tuple[int, int, Sequence[float]]:
+    width, height = size or (0, 0)
+    return width, height, (0, 0, 0) if view is None else view
 
 
 def wrap_mesh(handle: _core.Mesh) -> Mesh:

@@ -38,6 +38,9 @@ class Chunks(Sequence[Chunk]):
     def __len__(self) -> int:
         return self._handle.count()
 
+    def __repr__(self) -> str:
+        return f"<Chunks: {len(self)}>"
+
     @overload
     def __getitem__(self, index: int) -> Chunk: ...
     @overload

@@ -1,11 +1,15 @@
 """Blanks and tools."""
 
+import os
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, fields
+from pathlib import PurePath
 from typing import Literal, TypeAlias
 
+import numpy as np
+
 from . import _core
-from ._arguments import to_length
+from ._arguments import FilePath, to_control, to_length, to_path
 from ._mesh import Mesh
 from ._queries import Queries
 
@@ -27,12 +31,20 @@ class Cylinder:
     diameter: float
 
 
-Blank: TypeAlias = Box | Cylinder | Mesh | Queries
-"""The last is a `Stock`."""
+Blank: TypeAlias = Box | Cylinder | Mesh | Queries | FilePath
+"""The last two are a `Stock`, and the file of a mesh or of a saved stock."""
 RawBlank: TypeAlias = tuple[Sequence[float], Sequence[float], float, _core.Mesh | None, _core.Stock | None]
 
 
+def is_mesh_file(path: FilePath) -> bool:
+    return PurePath(path).suffix.lower() in {".stl", ".obj"}
+
+
 def to_blank(blank: Blank) -> RawBlank:
+    if isinstance(blank, str | os.PathLike):
+        if is_mesh_file(blank):
+            return to_blank(Mesh.read(blank))
+        return (0, 0, 0), (0, 0, 0), 0.0, None, _core.Stock.load(to_path(blank), to_control({}))
     if isinstance(blank, Box):
         return blank.low, blank.high, 0.0, None, None
     if isinstance(blank, Cylinder):
@@ -41,7 +53,7 @@ def to_blank(blank: Blank) -> RawBlank:
         return (0, 0, 0), (0, 0, 0), 0.0, blank._handle, None
     if isinstance(blank, Queries):
         return (0, 0, 0), (0, 0, 0), 0.0, None, blank._handle
-    raise TypeError(f"a blank is a Box, a Cylinder, a Mesh or a Stock, not {type(blank).__name__}")
+    raise TypeError(f"a blank is a Box, a Cylinder, a Mesh, a Stock or a path, not {type(blank).__name__}")
 
 
 @dataclass(frozen=True)
@@ -67,3 +79,12 @@ class Tool:
     """Diameter and height of each point, from the tip up."""
     holder: Sequence[tuple[float, float]] = ()
     """Diameter and length of each section, going up from the stickout."""
+
+    def __repr__(self) -> str:
+        rest = [f", {key}={size!r}" for key, size in given_keys(self).items() if key not in {"shape", "diameter"}]
+        return f"Tool({self.shape!r}, {self.diameter!r}{''.join(rest)})"
+
+
+def given_keys(tool: Tool) -> dict[str, object]:
+    keys = {field.name: getattr(tool, field.name) for field in fields(tool)}
+    return {key: value for key, value in keys.items() if key == "number" or np.any(np.asarray(value) != 0)}

@@ -1,10 +1,10 @@
 """Playback: the stock and the machine at any time of a job."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple, Self, Unpack
+from typing import NamedTuple, NoReturn, Self, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from . import _core
 from ._arguments import Control, FilePath, Point, to_control, to_length, to_path
 from ._errors import InputError
-from ._job import Result, load
+from ._job import AnyJob, split_options, to_job
 from ._program import MoveKind, Program, wrap_program
-from ._setup import Blank, Tool, to_blank
+from ._result import Result
+from ._run import JobOptions
 from ._shared import Shared
 from ._stock import Stock, wrap_stock
 
@@ -101,32 +102,13 @@ class Simulation(Shared[_core.Timeline]):
         self._start(handle, program, program.warnings)
 
     @classmethod
-    def from_job(
-        cls,
-        job: FilePath,
-        *,
-        stock: Blank | None = None,
-        tools: Iterable[Tool] = (),
-        tool_library: FilePath | Sequence[FilePath] = (),
-        tool_table_units: str | None = None,
-        resolution: float | None = None,
-        dialect: str | None = None,
-        block_delete: bool | None = None,
-        model: str | None = None,
-        backend: str | None = None,
-        keyframe_memory: int | None = None,
-        **control: Unpack[Control],
-    ) -> Self:
-        """At the start of a job file, a CAMotics project or a program. Keywords override the job, as in `run`."""
-        loaded, lent = load(job, tools, tool_library), to_control(control)
-        if stock is not None:
-            loaded.set_blank(to_blank(stock))
-        cell = to_length("resolution", resolution)
-        result = loaded.run(
-            lent, _core.GOAL_BLANK, dialect, block_delete, tool_table_units, cell, model=model, backend=backend
-        )
-        handle = _core.Timeline.of_result(result, to_budget(keyframe_memory), lent)
-        return cls.__new__(cls)._start(handle, wrap_program(handle.program()), json.loads(result.json())["warnings"])
+    def from_job(cls, job: AnyJob, *, keyframe_memory: int | None = None, **options: Unpack[JobOptions]) -> Self:
+        """At the start of a job. It takes what `run` does, and keywords override the job in the same way."""
+        changes, control = split_options(options)
+        result = to_job(job, changes)._handle.run(to_control(control), _core.GOAL_BLANK)
+        handle = _core.Timeline.of_result(result, to_budget(keyframe_memory), to_control(control))
+        program = wrap_program(handle.program(), (result.job(),))
+        return cls.__new__(cls)._start(handle, program, json.loads(result.json())["warnings"])
 
     @classmethod
     def from_result(cls, result: Result, *, keyframe_memory: int | None = None, **control: Unpack[Control]) -> Self:
@@ -150,6 +132,12 @@ class Simulation(Shared[_core.Timeline]):
 
     def __repr__(self) -> str:
         return f"<Simulation at {self.time:g} of {self.duration:g} s>"
+
+    def _repr_png_(self) -> bytes:
+        return self.stock._repr_png_()
+
+    def __getstate__(self) -> NoReturn:
+        raise TypeError("a Simulation does not pickle; pickle its job or its result, and its time")
 
     @property
     def duration(self) -> float:

@@ -1,7 +1,7 @@
 """The stock."""
 
-from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple, Unpack, cast
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal, NamedTuple, Unpack, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +14,10 @@ from ._program import Program, to_moves
 from ._queries import Queries
 from ._setup import Blank, Tool, to_blank
 from ._shared import Shared
+
+if TYPE_CHECKING:
+    import pyvista
+    import trimesh
 
 EVERYTHING = slice(None)
 
@@ -58,7 +62,8 @@ class Stock(Queries, Shared[_core.Stock]):
             self._handle.set_tool(tool)
 
     def __repr__(self) -> str:
-        return f"<Stock {self.bounds} at {self.resolution} mm, after {self.moves_cut} moves>"
+        size = " x ".join(f"{high - low:g}" for low, high in zip(*self.bounds, strict=True))
+        return f"<Stock of {size} mm, as {self.model} at {self.resolution:g} mm, after {self.moves_cut} moves>"
 
     def copy(self) -> "Stock":
         """A snapshot, which shares memory with this stock until either is cut."""
@@ -69,8 +74,14 @@ class Stock(Queries, Shared[_core.Stock]):
     def __deepcopy__(self, memo: object) -> "Stock":
         return self.copy()
 
-    def __reduce__(self) -> tuple[Callable[[bytes], "Stock"], tuple[bytes]]:
-        return Stock.from_bytes, (self.to_bytes(),)
+    def __getstate__(self) -> bytes:
+        return self.to_bytes()
+
+    def __setstate__(self, state: bytes) -> None:
+        self._adopt(_core.Stock.decode(state, to_control({})))
+
+    def _repr_png_(self) -> bytes:
+        return self.mesh()._repr_png_()
 
     def save(self, path: FilePath, **control: Unpack[Control]) -> None:
         """Write its blank, surface, tools, placement and move ids. An earlier file is replaced whole or not at all."""
@@ -122,7 +133,7 @@ class Stock(Queries, Shared[_core.Stock]):
         """The space that this stock's tools would sweep on that `part` of the moves, as a solid."""
         if not isinstance(moves, Program):
             return wrap_stock(self._handle.sweep(to_moves(moves)[part], to_control(control)))
-        chosen = range(len(moves.moves))[part]
+        chosen = range(moves.move_count)[part]
         if chosen.step != 1:
             raise InputError("a part of a program has no step")
         return wrap_stock(self._handle.sweep_program(moves._handle, chosen.start, len(chosen), to_control(control)))
@@ -192,6 +203,14 @@ class Stock(Queries, Shared[_core.Stock]):
     def mesh(self, **control: Unpack[Control]) -> Mesh:
         """The closed surface."""
         return wrap_mesh(self._handle.mesh(to_control(control)))
+
+    def to_trimesh(self) -> "trimesh.Trimesh":
+        """Its mesh. This needs the extra `trimesh`."""
+        return self.mesh().to_trimesh()
+
+    def to_pyvista(self) -> "pyvista.PolyData":
+        """Its mesh. This needs the extra `pyvista`."""
+        return self.mesh().to_pyvista()
 
     def _window(self, rows: slice, columns: slice) -> tuple[int, int, int, int]:
         height, width = self._handle.describe()["shape"]

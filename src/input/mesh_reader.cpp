@@ -12,9 +12,8 @@
 namespace millstock {
 namespace {
 
+constexpr std::size_t max_face_corners = 1000;
 static_assert(std::endian::native == std::endian::little, "binary STL is read as it lies");
-
-constexpr std::size_t max_mesh_bytes = std::size_t{2} << 30, max_face_corners = 1000;
 
 class Welder {
  public:
@@ -140,6 +139,13 @@ const Float3& obj_corner(std::string_view word, const std::vector<Float3>& verti
   return vertices[std::size_t(index > 0 ? index - 1 : count + index)];
 }
 
+auto parser_for(const std::string& path) {
+  const std::string extension = extension_of(path);
+  if (extension != ".stl" && extension != ".obj")
+    throw Error("a mesh is read from an .stl or an .obj file", "Export the model as one of those.").at({path});
+  return extension == ".stl" ? parse_stl : parse_obj;
+}
+
 }  // namespace
 
 Mesh parse_stl(std::string_view bytes, const std::string& name) {
@@ -172,12 +178,11 @@ Mesh parse_obj(std::string_view text, const std::string& name) {
   return welder.finish(name);
 }
 
+Mesh parse_mesh(std::string_view bytes, const std::string& name) { return parser_for(name)(bytes, name); }
+
 Mesh read_mesh(const std::string& path) {
-  const std::string extension = extension_of(path);
-  if (extension != ".stl" && extension != ".obj")
-    throw Error("a mesh is read from an .stl or an .obj file", "Export the model as one of those.").at({path});
-  const InputFile file(path, max_mesh_bytes);
-  return extension == ".stl" ? parse_stl(file.text(), path) : parse_obj(file.text(), path);
+  const auto parse = parser_for(path);
+  return parse(InputFile(path, max_mesh_bytes).text(), path);
 }
 
 }  // namespace millstock

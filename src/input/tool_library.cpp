@@ -22,9 +22,9 @@ std::int32_t tool_number(double number) {
 }
 
 /// A line is words such as "T1 P1 D6 Z30", and a remark after a semicolon.
-Tools read_linuxcnc_table(const std::string& path, const LibraryOptions& options) {
+Tools read_linuxcnc_table(const std::string& path, const LibraryOptions& options, Inputs& inputs) {
   Tools tools;
-  for_each_line(InputFile(path, max_library_bytes).text(), path, [&](std::string_view line, std::uint32_t number) {
+  for_each_line(inputs.text(path, max_library_bytes), path, [&](std::string_view line, std::uint32_t number) {
     const std::string code = lower_case(take_until(line, ';'));
     std::optional<double> tool;
     ToolSheet sheet{.name = std::string(line)};
@@ -84,10 +84,10 @@ Tools read_fusion_text(std::string_view text, const std::string& path) {
   });
 }
 
-Tools read_fusion_library(const std::string& path, const LibraryOptions& /*options*/) {
-  const InputFile file(path, max_library_bytes);
-  if (!file.text().starts_with("PK")) return read_fusion_text(file.text(), path);
-  return read_fusion_text(unzip(file.text(), "tools.json", max_library_bytes, "Export the library again."), path);
+Tools read_fusion_library(const std::string& path, const LibraryOptions& /*options*/, Inputs& inputs) {
+  const std::string_view bytes = inputs.text(path, max_library_bytes);
+  if (!bytes.starts_with("PK")) return read_fusion_text(bytes, path);
+  return read_fusion_text(unzip(bytes, "tools.json", max_library_bytes, "Export the library again."), path);
 }
 
 /// FreeCAD writes "6,35 mm" or "0.25 in", by its user's locale and units. Angles are in degrees.
@@ -151,31 +151,30 @@ ToolSheet read_freecad_sheet(const Json& bit) {
   return sheet;
 }
 
-Tools read_freecad_bit(const std::string& path, const LibraryOptions& options) {
-  return {describe_tool(
-      options.bit_number, {path},
-      read_json(InputFile(path, max_library_bytes).text(), path, "a FreeCAD tool bit", read_freecad_sheet))};
+Tools read_freecad_bit(const std::string& path, const LibraryOptions& options, Inputs& inputs) {
+  return {
+      describe_tool(options.bit_number, {path},
+                    read_json(inputs.text(path, max_library_bytes), path, "a FreeCAD tool bit", read_freecad_sheet))};
 }
 
 /// Where the library says, or in FreeCAD's own folder for bits. A path from another computer still has the name.
-std::string find_bit(const std::string& library, const std::string& written) {
+std::string find_bit(const std::string& library, const std::string& written, const Inputs& inputs) {
   const std::string name = written.substr(written.find_last_of("/\\") + 1);
   for (const std::string& relative : {written, "../Bit/" + written, "../Bit/" + name, name}) {
-    std::error_code ignored;
-    if (std::filesystem::is_regular_file(to_path(beside(library, relative)), ignored)) return beside(library, relative);
+    if (inputs.exists(beside(library, relative))) return beside(library, relative);
   }
   return {};
 }
 
-Tools read_freecad_library(const std::string& path, const LibraryOptions& /*options*/) {
-  return read_json(InputFile(path, max_library_bytes).text(), path, "a FreeCAD tool library", [&](const Json& library) {
+Tools read_freecad_library(const std::string& path, const LibraryOptions& /*options*/, Inputs& inputs) {
+  return read_json(inputs.text(path, max_library_bytes), path, "a FreeCAD tool library", [&](const Json& library) {
     Tools tools;
     for (const Json& entry : library.at("tools")) {
       const std::int32_t number = tool_number(entry.at("nr"));
-      const std::string written = entry.at("path"), bit = find_bit(path, written);
+      const std::string written = entry.at("path"), bit = find_bit(path, written, inputs);
       tools.push_back(bit.empty()
                           ? DescribedTool{number, Place{path}, {}, 0, message("its file ", written, " is not there")}
-                          : read_freecad_bit(bit, {.bit_number = number}).front());
+                          : read_freecad_bit(bit, {.bit_number = number}, inputs).front());
     }
     return tools;
   });
@@ -183,11 +182,12 @@ Tools read_freecad_library(const std::string& path, const LibraryOptions& /*opti
 
 }  // namespace
 
-std::vector<DescribedTool> read_tool_library(const std::string& path, const LibraryOptions& options) try {
+std::vector<DescribedTool> read_tool_library(const std::string& path, const LibraryOptions& options,
+                                             Inputs& inputs) try {
   static constexpr std::array<std::string_view, 5> extensions{".tbl", ".json", ".tools", ".fctl", ".fctb"};
   static constexpr std::array readers{read_linuxcnc_table, read_fusion_library, read_fusion_library,
                                       read_freecad_library, read_freecad_bit};
-  Tools tools = readers[choose("tool library format", extension_of(path), extensions)](path, options);
+  Tools tools = readers[choose("tool library format", extension_of(path), extensions)](path, options, inputs);
   if (tools.empty()) throw Error("there are no tools in the library");
   return tools;
 } catch (const Error& error) {

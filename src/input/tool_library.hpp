@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "input/inputs.hpp"
 #include "millstock/tool/described.hpp"
 
 namespace millstock {
@@ -15,6 +16,6 @@ struct LibraryOptions {
 
 /// A LinuxCNC table (.tbl), a Fusion library (.json, .tools) or a FreeCAD library or bit (.fctl, .fctb). A tool that
 /// cannot be understood is no error until it is used.
-std::vector<DescribedTool> read_tool_library(const std::string& path, const LibraryOptions& options);
+std::vector<DescribedTool> read_tool_library(const std::string& path, const LibraryOptions& options, Inputs& inputs);
 
 }  // namespace millstock

@@ -54,12 +54,10 @@ Vec3 read_point(const Json& point) {
   return {point.at(0).get<double>(), point.at(1).get<double>(), point.at(2).get<double>()};
 }
 
-Job read_project(const Json& project, const std::string& path) {
-  Job job;
-  job.file = path;
+void read_project(const Json& project, Job& job) {
   std::vector<std::string>& programs = job.setups.emplace_back().programs;
   for (const Json& file : project.at("files")) {
-    programs.push_back(beside(path, file.get<std::string>()));
+    programs.push_back(beside(job.file, file.get<std::string>()));
     if (extension_of(programs.back()) == ".tpl")
       throw Error("TPL scripts are not supported", "Export the G-code from CAMotics.");
   }
@@ -75,14 +73,13 @@ Job read_project(const Json& project, const std::string& path) {
   }
   // The other modes store what CAMotics could afford, and not what the user chose.
   if (lower_case(project.value("resolution-mode", "")) == "manual") job.resolution = project.value("resolution", 0.0);
-  return job;
 }
 
 }  // namespace
 
-Job read_camotics_project(const std::string& path) {
-  return read_json(InputFile(path, max_job_bytes).text(), path, "a CAMotics project",
-                   [&](const Json& project) { return read_project(project, path); });
+void read_camotics_project(Job& job) {
+  read_json(job.inputs.text(job.file, max_job_bytes), job.file, "a CAMotics project",
+            [&](const Json& project) { read_project(project, job); });
 }
 
 }  // namespace millstock

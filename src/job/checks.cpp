@@ -11,9 +11,9 @@ namespace {
 
 std::vector<Scene> scenes_of(const Job& job, std::span<const Work> works) {
   std::vector<Scene> scenes;
-  for (const auto& [pass, totals, tools] : works) {
-    const Setup& setup = *pass.setup;
-    Scene& scene = scenes.emplace_back(Scene{{pass, tools, setup.placement}, job.fixtures});
+  for (const Work& work : works) {
+    const Setup& setup = *work.setup;
+    Scene& scene = scenes.emplace_back(Scene{work, job.fixtures});
     scene.fixtures.insert(scene.fixtures.end(), setup.fixtures.begin(), setup.fixtures.end());
     scene.bodies = setup.machine || !setup.bodies.empty() ? setup.bodies : job.bodies;
   }
@@ -34,8 +34,8 @@ void add_findings(const Job& job, std::span<const Work> works, const std::vector
     }
     PlacedFinding& placed = result.findings.emplace_back(PlacedFinding{finding, {program.files.front()}, {}});
     if (finding.move == no_move) continue;
-    const Pass& pass =
-        std::ranges::upper_bound(works, finding.move, {}, [](const Work& work) { return work.pass.last; })->pass;
+    const ProgramRange& pass =
+        std::ranges::upper_bound(works, finding.move, {}, [](const Work& work) { return work.moves.last; })->moves;
     const Move move = pass[finding.move - pass.first];
     placed.place = program.place(finding.move);
     placed.callers = program.call_stack(move.call);
@@ -65,14 +65,14 @@ void report_ambiguities(const Job& job, Result& result) {
 }
 
 std::vector<Finding> travel_findings(const Work& work, Result& result) {
-  const Rig& rig = result.program->rig(work.pass.first);
+  const Rig& rig = result.program->rig(work.moves.first);
   if (rig.kinematics == nullptr && rig.machine.has_limits() && !work.totals.upright) {
-    result.warnings.push_back(message(work.pass.place(0).file,
+    result.warnings.push_back(message(work.moves.place(0).file,
                                       ": cutter locations do not give the axes of a tilted tool, ",
                                       "so those moves are not checked against the limits"));
   }
-  std::vector<Finding> findings = check_travel(work.pass, result.tolerance);
-  for (Finding& finding : findings) finding.contact = work.pass.setup->placement.inverse() * finding.contact;
+  std::vector<Finding> findings = check_travel(work.moves, result.tolerance);
+  for (Finding& finding : findings) finding.contact = work.placement.inverse() * finding.contact;
   return findings;
 }
 
@@ -124,7 +124,7 @@ class PieceFinder {
 /// A heightfield stays whole until it is cut through.
 bool may_come_apart(const Simulation& simulation, std::span<const Work> works) {
   return simulation.model() == Model::voxel || std::ranges::any_of(works, [&](const Work& work) {
-           const double bottom = simulation.blank().bounds.transformed(work.pass.setup->placement).min().z();
+           const double bottom = simulation.blank().bounds.transformed(work.placement).min().z();
            return std::ranges::any_of(work.totals.tools,
                                       [&](const auto& use) { return use.second.lowest < bottom + 0.001; });
          });

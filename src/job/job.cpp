@@ -1,19 +1,27 @@
 #include "job/job.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "host/files.hpp"
+#include "host/resources.hpp"
 #include "job/choices.hpp"
 
 namespace millstock {
 
-Job load_job(const std::string& path) {
-  const std::string extension = extension_of(path);
-  if (extension == ".toml") return read_job_file(path);
-  if (extension == ".camotics") return read_camotics_project(path);
+Job load_job(const std::string& path) { return read_job(path, {}, {}, make_control(0)); }
+
+Job read_job(const std::string& file, std::optional<std::string> keys, Inputs inputs, const Control& control) {
   Job job;
-  job.file = path;
-  job.setups = {{.programs = {path}}};
+  job.file = file;
+  job.keys = std::move(keys);
+  job.inputs = std::move(inputs);
+  if (job.keys || extension_of(file) == ".toml") {
+    read_job_file(job, control);
+  } else if (extension_of(file) == ".camotics") {
+    read_camotics_project(job);
+  } else {
+    job.setups = {{.programs = {file}}};
+  }
   return job;
 }
 

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "input/inputs.hpp"
+#include "job/amendments.hpp"
 #include "millstock/gcode/options.hpp"
 #include "millstock/stock/blank.hpp"
 #include "millstock/tool/shapes.hpp"
@@ -38,7 +40,11 @@ struct NamedOperation {
 
 /// A number that is 0 was not given.
 struct Job {
-  std::string file;           ///< Where it came from, for messages.
+  std::string file;                 ///< Where it came from, for messages.
+  std::optional<std::string> keys;  ///< Its TOML, if a host gave that in place of a file.
+  Inputs inputs;
+  Amendments amendments;
+
   std::vector<Setup> setups;  ///< Run in order on one stock.
   std::vector<NamedOperation> operations;
   std::string dialect = "auto", model = "auto", backend = "cpu";
@@ -67,8 +73,12 @@ inline constexpr std::size_t max_job_bytes = std::size_t{16} << 20;
 /// A job file (.toml), a CAMotics project (.camotics), or else a program by itself.
 Job load_job(const std::string& path);
 
-Job read_job_file(const std::string& path);
-Job read_camotics_project(const std::string& path);
+/// The same, with inputs. Given `keys`, `file` is only a name, and paths are as they are written.
+Job read_job(const std::string& file, std::optional<std::string> keys, Inputs inputs, const Control& control);
+
+/// Each fills in a job that has its file, keys and inputs.
+void read_job_file(Job& job, const Control& control);
+void read_camotics_project(Job& job);
 
 /// Throws, naming the shapes that there are.
 Shape shape_named(std::string_view name);

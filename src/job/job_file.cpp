@@ -1,7 +1,6 @@
 // Job files, in TOML.
 #include <algorithm>
 
-#include "host/files.hpp"
 #include "job/choices.hpp"
 #include "job/job.hpp"
 #include "job/machine_keys.hpp"
@@ -121,14 +120,12 @@ void read_checks(const Value& root, Job& job) {
             [](const Value& value) { return value.choice(loose_piece_names) == "fail"; });
 }
 
-Job read_job(Value root, const std::string& path) {
+void read_keys(Value root, Job& job) {
   root.allow({"program", "setup",   "operation",    "dialect",      "units",           "resolution",
               "model",   "backend", "design",       "tolerance",    "chord_tolerance", "block_delete",
               "stock",   "machine", "control",      "tool",         "tool_library",    "tool_table_units",
               "fixture", "body",    "design_units", "design_shift", "ignore",          "loose_pieces"});
   if (const std::optional<Value> units = root.find("units")) root = root.in_units(read_unit(*units));
-  Job job;
-  job.file = path;
   root.read("dialect", job.dialect, [](const Value& value) { return value.choice(dialect_names); });
   root.read("model", job.model, [](const Value& value) { return value.choice(model_names); });
   root.read("backend", job.backend, [](const Value& value) { return value.choice(backend_names); });
@@ -145,18 +142,21 @@ Job read_job(Value root, const std::string& path) {
   job.setups = read_setups(root, job);
   root.read("operation", job.operations, [&](const Value& tables) { return read_operations(tables, job); });
   read_checks(root, job);
-  return job;
 }
 
 }  // namespace
 
-Job read_job_file(const std::string& path) {
+void read_job_file(Job& job, const Control& control) {
+  const Document document{job.file, job.keys ? "" : job.file, job.inputs, control};
+  const std::string_view text = job.keys ? *job.keys : job.inputs.text(job.file, max_job_bytes);
+  if (text.size() > max_job_bytes)
+    throw Error(message("the job is larger than ", max_job_bytes >> 20, " MiB")).at({job.file});
   try {
-    const toml::table root = toml::parse(InputFile(path, max_job_bytes).text());
-    return read_job({root, "job", path, 1}, path);
+    const toml::table root = toml::parse(text);
+    read_keys({root, "job", document, 1}, job);
   } catch (const toml::parse_error& error) {
     throw Error(std::string(error.description()), "A job file is TOML, in UTF-8.")
-        .at({path, error.source().begin.line});
+        .at({job.file, error.source().begin.line});
   }
 }
 

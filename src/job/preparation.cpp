@@ -29,7 +29,7 @@ std::vector<Work> choose_tools(const Reading& reading, Result& result) {
     const ToolChoice choice = pass.crib.choose(totals.tools, *pass.program, pass.first);
     pass.unloaded = choice.unloaded;
     for (const std::string& warning : choice.warnings) warn_once(warning, result);
-    works.push_back({pass, totals, choice.tools});
+    works.push_back({{pass, choice.tools, pass.setup->placement}, pass.setup, totals});
   }
   divide_time(passes, result);  // now that every move has its tool
   return works;
@@ -100,8 +100,8 @@ void warn_once(const std::string& warning, Result& result) {
   if (std::ranges::count(result.warnings, warning) == 0) result.warnings.push_back(warning);
 }
 
-Reading parse(const Job& job, const Control& control, Result& result) {
-  Reading reading = read_programs(job, control);
+Reading parse(const Job& job, Inputs& inputs, const Control& control, Result& result) {
+  Reading reading = read_programs(job, inputs, control);
   result.program = reading.program;
   result.dialect = reading.dialect;
   result.schedule = std::make_shared<Schedule>(reading.program, &result.totals);
@@ -137,7 +137,8 @@ std::vector<Work> prepare(const Job& job, const Reading& reading, const Control&
   for (const Tool& tool : job.tools) simulation.set_tool(tool);  // for a host that goes on cutting
   result.uncut = simulation;
   result.likely_model = likely;
-  for (const Work& work : works) result.passes.push_back({work.pass, work.tools, work.pass.setup->placement});
+  result.backend = simulation.stock().backend_name();
+  result.passes.assign(works.begin(), works.end());
   return works;
 }
 

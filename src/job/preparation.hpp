@@ -9,17 +9,16 @@
 
 namespace millstock {
 
-/// A pass, with what it takes to cut it.
-struct Work {
-  Pass pass;
-  Totals totals;
-  std::vector<Tool> tools;
+/// A pass with its tools chosen. Points into its job.
+struct Work : Clamping {
+  const Setup* setup = nullptr;
+  Totals totals = {};
 };
 
 void warn_once(const std::string& warning, Result& result);
 
 /// Fills in what `result` holds for `Goal::path`.
-Reading parse(const Job& job, const Control& control, Result& result);
+Reading parse(const Job& job, Inputs& inputs, const Control& control, Result& result);
 
 /// Gives `result` its uncut simulation, and the settings and warnings that go with it.
 std::vector<Work> prepare(const Job& job, const Reading& reading, const Control& control, Result& result);

@@ -7,6 +7,7 @@
 #include "job/choices.hpp"
 #include "job/subprograms.hpp"
 #include "millstock/apt/read.hpp"
+#include "millstock/gcode/given_moves.hpp"
 #include "millstock/gcode/interpret.hpp"
 #include "millstock/path/operations.hpp"
 
@@ -15,7 +16,7 @@ namespace {
 
 class JobReader {
  public:
-  JobReader(const Job& job, const Control& control) : job_(job), control_(control) {
+  JobReader(const Job& job, Inputs& inputs, const Control& control) : job_(job), inputs_(inputs), control_(control) {
     for (const Setup& setup : job.setups) files_ += setup.programs.size();
   }
 
@@ -31,18 +32,20 @@ class JobReader {
  private:
   void read_file(const Setup& setup, const std::string& path) {
     Program& program = *reading_.program;
-    const InputFile file(path, max_program_bytes);
+    const std::shared_ptr<const Program> moves = inputs_.find(path).moves;
+    const std::string_view text = moves ? "" : inputs_.text(path, max_program_bytes);
     const auto done = double(reading_.passes.size());
     const Task task{control_, Stage::parse, done / double(files_), (done + 1) / double(files_)};
     const std::size_t first = program.size();
-    const bool apt = is_apt(file.text(), job_.dialect);
-    const Header header = apt ? read_cutter_locations(setup, file.text(), path, task) : read_header(file.text(), path);
+    const bool located = moves || is_apt(text, job_.dialect);
+    const Header header =
+        located ? read_cutter_locations(setup, moves.get(), text, path, task) : read_header(text, path);
     if (reading_.passes.empty()) read_libraries(header.unit);
     if (!reading_.stock) reading_.stock = header.stock;
     crib_.headers.insert(crib_.headers.begin(), header.tools);
     crib_.given = setup.tools;
     crib_.given.insert(crib_.given.end(), job_.tools.begin(), job_.tools.end());
-    const std::string dialect = apt ? "apt" : read_gcode(setup, file.text(), path, header, task);
+    const std::string dialect = moves ? "moves" : located ? "apt" : read_gcode(setup, text, path, header, task);
     if (reading_.passes.empty()) reading_.dialect = dialect;
     reading_.passes.push_back({{&program, first, program.size()}, &setup, crib_});
     name_operations(path, reading_.passes.back());
@@ -65,9 +68,17 @@ class JobReader {
     }
   }
 
-  Header read_cutter_locations(const Setup& setup, std::string_view text, const std::string& path, const Task& task) {
+  /// From a host's moves, or else from APT.
+  Header read_cutter_locations(const Setup& setup, const Program* moves, std::string_view text, const std::string& path,
+                               const Task& task) {
     Program& program = *reading_.program;
-    Header header{.tools = read_apt(program, text, path, task, setup.machine.value_or(job_.machine))};
+    const Machine machine = setup.machine.value_or(job_.machine);
+    Header header;
+    if (moves != nullptr) {
+      append_moves(program, *moves, path, machine);
+    } else {
+      header.tools = read_apt(program, text, path, task, machine);
+    }
     const std::map<int, Coordinates>& offsets = control_of(setup).setup.work_offsets;
     if (const auto g54 = offsets.find(1); g54 != offsets.end()) program.rigs.back().origin = g54->second.head<3>();
     return header;
@@ -82,7 +93,7 @@ class JobReader {
     const JobControl& control = control_of(setup);
     options.setup = control.setup;
     options.find_subprogram = [&](const std::string& name) {
-      return find_subprogram(name, path, control.subprogram_folders);
+      return find_subprogram(name, path, control.subprogram_folders, inputs_);
     };
     options.machine = setup.machine.value_or(job_.machine);
     if (job_.blank && job_.blank->has_axis()) options.default_pivot = setup.placement * job_.blank->axis_point();
@@ -95,7 +106,7 @@ class JobReader {
   void read_libraries(double program_unit) {
     const double unit = job_.tool_table_units.empty() ? program_unit : unit_named(job_.tool_table_units);
     for (const std::string& path : job_.tool_libraries) {
-      crib_.libraries.push_back(read_tool_library(path, {unit, std::int32_t(crib_.libraries.size() + 1)}));
+      crib_.libraries.push_back(read_tool_library(path, {unit, std::int32_t(crib_.libraries.size() + 1)}, inputs_));
       if (extension_of(path) != ".tbl" || !job_.tool_table_units.empty()) continue;
       reading_.warnings.push_back(message(path, ": a tool table has no units, so it is read in ",
                                           unit == 1 ? "millimetres" : "inches", "; tool_table_units says otherwise"));
@@ -117,6 +128,7 @@ class JobReader {
   }
 
   const Job& job_;
+  Inputs& inputs_;
   const Control& control_;
   std::size_t files_ = 0;
   ToolCrib crib_{.given = {}, .first_serves_all = job_.first_tool_serves_all};
@@ -125,6 +137,23 @@ class JobReader {
 
 }  // namespace
 
-Reading read_programs(const Job& job, const Control& control) { return JobReader(job, control).run(); }
+Reading read_programs(const Job& job, Inputs& inputs, const Control& control) {
+  return JobReader(job, inputs, control).run();
+}
+
+void gather_inputs(const Job& job, Inputs& inputs, const Control& control) {
+  const auto attempt = [](const auto& read) {
+    try {
+      read();
+    } catch (const Error& error) {
+      if (error.fault() != Fault::bad_input && error.fault() != Fault::file) throw;
+    }
+  };
+  for (const Setup& setup : job.setups) {
+    for (const std::string& path : setup.programs) attempt([&] { inputs.text(path, max_program_bytes); });
+  }
+  for (const std::string& path : job.tool_libraries) attempt([&] { read_tool_library(path, {}, inputs); });
+  attempt([&] { read_programs(job, inputs, control); });  // only this finds the subprograms
+}
 
 }  // namespace millstock

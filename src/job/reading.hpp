@@ -31,6 +31,10 @@ struct Reading {
   std::vector<std::string> warnings = {};
 };
 
-Reading read_programs(const Job& job, const Control& control);
+/// The files come through `inputs`, and not through the job's own.
+Reading read_programs(const Job& job, Inputs& inputs, const Control& control);
+
+/// Has `inputs` hold every file that running the job would read, as far as they can be read.
+void gather_inputs(const Job& job, Inputs& inputs, const Control& control);
 
 }  // namespace millstock

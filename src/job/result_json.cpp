@@ -101,7 +101,7 @@ std::string to_json(const Result& result) {
     const Simulation& stock = *result.simulation;
     const std::optional<Measures>& measures = result.measures;
     json.update(Json{{"model", model_names[std::size_t(stock.model())]},
-                     {"backend", stock.stock().backend_name()},
+                     {"backend", result.backend},
                      {"simd", result.simd},
                      {"resolution", stock.resolution()},
                      {"stock_bounds", corners(stock.blank().bounds)},

@@ -17,9 +17,9 @@ double seconds_of(const Action& action) {
 }
 
 void warn_of_buried_holders(const Work& work, const Blank& blank, Result& result) {
-  const double top = blank.bounds.transformed(work.pass.setup->placement).max().z();
+  const double top = blank.bounds.transformed(work.placement).max().z();
   for (const auto& [number, use] : work.totals.tools) {
-    const auto tool = std::ranges::find(work.tools, number == no_tool ? work.pass.unloaded : number, &Tool::number);
+    const auto tool = std::ranges::find(work.tools, number == no_tool ? work.moves.unloaded : number, &Tool::number);
     if (tool == work.tools.end() || tool->stickout == 0 || top - use.lowest <= tool->stickout) continue;
     result.warnings.push_back(
         message("tool ", tool->number, " goes ", top - use.lowest,
@@ -42,12 +42,15 @@ std::vector<Work> cut(const Job& job, const Reading& reading, const Control& con
 
 }  // namespace
 
-Result run_job(const Job& job, Goal goal, const Control& control) {
+Result run_job(const Job& given, Goal goal, const Control& control) {
   try {
+    const Job job = amended(given);
+    const auto kept = std::make_shared<Job>(given);
     Result result;
-    result.job_file = job.file;
+    result.job = kept;
+    result.goal = goal;
     Reading reading;
-    result.parse_seconds = seconds_of([&] { reading = parse(job, control, result); });
+    result.parse_seconds = seconds_of([&] { reading = parse(job, kept->inputs, control, result); });
     if (goal == Goal::blank) prepare(job, reading, control, result);
     if (goal <= Goal::blank) return result;
     std::vector<Work> works;
@@ -66,7 +69,7 @@ Result run_job(const Job& job, Goal goal, const Control& control) {
     }
     return result;
   } catch (const Error& error) {
-    throw error.at({job.file});
+    throw error.at({given.file});
   }
 }
 

@@ -29,7 +29,8 @@ struct PlacedFinding : Finding {
 struct Cutting;
 
 struct Result {
-  std::string job_file;
+  std::shared_ptr<const Job> job;  ///< With every file that it read.
+  Goal goal = Goal::path;
   std::shared_ptr<const Program> program;
   Totals totals;
   std::shared_ptr<const Schedule> schedule;
@@ -42,7 +43,7 @@ struct Result {
   std::vector<Clamping> passes;
   Model likely_model = Model::automatic;
   std::shared_ptr<const Cutting> cutting;  ///< If the job asks.
-  std::string simd;
+  std::string simd, backend;
   bool stock_guessed = false;
   Verdict verdict = Verdict::unchecked;
   std::vector<PlacedFinding> findings;  ///< In the order of their moves.

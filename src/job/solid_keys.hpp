@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "host/resources.hpp"
-#include "input/mesh_reader.hpp"
 #include "job/job.hpp"
 #include "job/value.hpp"
 #include "saved/stock_file.hpp"
@@ -18,13 +16,17 @@ inline double read_unit(const Value& value) { return unit_named(value.choice(uni
 inline Blank read_mesh_solid(const Value& table, const std::string& role, std::string_view file_key,
                              std::string_view units_key, const Vec3& shift = Vec3::Zero()) {
   const std::string path = table[file_key].path();
-  const auto mesh = std::make_shared<Mesh>(table[file_key].placing([&] { return read_mesh(path); }));
+  std::shared_ptr<const Mesh> mesh = table[file_key].placing([&] { return table.document().inputs.mesh(path); });
   double unit = table.unit();
   table.read(units_key, unit, [](const Value& value) {
     constexpr std::array<std::string_view, 3> names{"mm", "inch", "m"};
     return value.choice(names) == "m" ? 1000 : read_unit(value);
   });
-  for (Float3& vertex : mesh->vertices) vertex = to_floats(unit * to_vec(vertex) + shift);
+  if (unit != 1 || !shift.isZero(0)) {
+    const auto moved = std::make_shared<Mesh>(*mesh);
+    for (Float3& vertex : moved->vertices) vertex = to_floats(unit * to_vec(vertex) + shift);
+    mesh = moved;
+  }
   return table[file_key].placing([&] {
     try {
       return Blank::mesh(mesh);
@@ -50,13 +52,20 @@ inline Blank read_solid(const Value& table, const std::string& role) {
       [&] { return Blank::cylinder(cylinder["from"].point(), cylinder["to"].point(), cylinder["diameter"].length()); });
 }
 
+inline Blank read_saved_solid(const std::string& path, const Document& document) try {
+  const Control& control = document.control;
+  if (const auto& stock = document.inputs.find(path).stock) return blank_of(stock->stock(), control);
+  return blank_of(decode_stock(document.inputs.text(path, control.memory_limit), nullptr, control).stock(), control);
+} catch (const Error& error) {
+  throw error.at({path});
+}
+
 inline Blank read_blank(const Value& stock) {
   stock.allow({"box", "cylinder", "mesh", "mesh_units", "saved"});
   const std::optional<Value> saved = stock.find("saved");
   if (!saved) return read_solid(stock, "the stock");
   if (stock.entries().size() > 1) stock.refuse("needs one of a box, a cylinder, a mesh and a saved stock");
-  const Control control = make_control(0);
-  return saved->placing([&] { return blank_of(load_stock(saved->path(), nullptr, control).stock(), control); });
+  return read_saved_solid(saved->path(), stock.document());
 }
 
 inline Blank read_design(const Value& root) {

@@ -11,20 +11,30 @@
 #include <vector>
 
 #include "host/files.hpp"
+#include "input/inputs.hpp"
 #include "job/choices.hpp"
 #include "millstock/geometry/space.hpp"
+#include "millstock/runtime/control.hpp"
 
 namespace millstock {
+
+struct Document {
+  const std::string& name;
+  std::string path;  ///< That other paths start beside. Empty if it is no file.
+  Inputs& inputs;
+  const Control& control;
+};
 
 /// A value in the file, which knows its place and the file's unit of length.
 class Value {
  public:
-  Value(const toml::node& node, std::string_view name, const std::string& file, double unit)
-      : node_(&node), name_(name), file_(&file), unit_(unit) {}
+  Value(const toml::node& node, std::string_view name, const Document& document, double unit)
+      : node_(&node), name_(name), document_(&document), unit_(unit) {}
 
-  [[nodiscard]] Value in_units(double unit) const { return {*node_, name_, *file_, unit}; }
+  [[nodiscard]] Value in_units(double unit) const { return {*node_, name_, *document_, unit}; }
+  [[nodiscard]] const Document& document() const { return *document_; }
   [[nodiscard]] double unit() const { return unit_; }
-  [[nodiscard]] Place place() const { return {*file_, node_->source().begin.line}; }
+  [[nodiscard]] Place place() const { return {document_->name, node_->source().begin.line}; }
   [[nodiscard]] bool is_list() const { return node_->is_array(); }
 
   /// Gives this value's line to any error that `action` throws.
@@ -42,7 +52,7 @@ class Value {
   }
 
   [[nodiscard]] std::string text() const { return as<std::string>("text in quotes"); }
-  [[nodiscard]] std::string path() const { return beside(*file_, text()); }
+  [[nodiscard]] std::string path() const { return beside(document_->path, text()); }
   [[nodiscard]] bool flag() const { return as<bool>("true or false"); }
   [[nodiscard]] std::int32_t whole() const { return as<std::int32_t>("a whole number"); }
   [[nodiscard]] double length() const { return number() * unit_; }
@@ -67,7 +77,7 @@ class Value {
     const toml::array* array = node_->as_array();
     if (array == nullptr || (size != 0 && array->size() != size)) refuse(message("must be written as ", form));
     std::vector<Value> values;
-    for (const toml::node& element : *array) values.emplace_back(element, name_, *file_, unit_);
+    for (const toml::node& element : *array) values.emplace_back(element, name_, *document_, unit_);
     return values;
   }
 
@@ -89,13 +99,13 @@ class Value {
     if (!node_->is_table()) refuse("must be a table");
     for (const auto& entry : *node_->as_table()) {
       const std::string_view key = entry.first.str();
-      Value(entry.second, key, *file_, unit_).placing([&] { return choose("key", key, keys); });
+      Value(entry.second, key, *document_, unit_).placing([&] { return choose("key", key, keys); });
     }
   }
 
   [[nodiscard]] std::optional<Value> find(std::string_view key) const {
     const toml::node* child = node_->as_table()->get(key);
-    return child != nullptr ? std::optional(Value(*child, key, *file_, unit_)) : std::nullopt;
+    return child != nullptr ? std::optional(Value(*child, key, *document_, unit_)) : std::nullopt;
   }
 
   Value operator[](std::string_view key) const {
@@ -109,7 +119,7 @@ class Value {
     if (!node_->is_table()) refuse("must be a table");
     std::vector<std::pair<std::string_view, Value>> all;
     for (const auto& [key, node] : *node_->as_table())
-      all.emplace_back(key.str(), Value(node, key.str(), *file_, unit_));
+      all.emplace_back(key.str(), Value(node, key.str(), *document_, unit_));
     return all;
   }
 
@@ -129,7 +139,7 @@ class Value {
 
   const toml::node* node_;
   std::string_view name_;
-  const std::string* file_;
+  const Document* document_;
   double unit_;
 };
 

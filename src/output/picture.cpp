@@ -132,8 +132,7 @@ Spot spot_of(const Vec3& point, const Raster& raster) {
           within && at.z() + shallow > raster.nearness[std::size_t(at.y()) * raster.width + std::size_t(at.x())]};
 }
 
-void check_request(const View& view, const std::string& path) {
-  choose("picture format", extension_of(path), std::array<std::string_view, 1>{".png"});
+void check_view(const View& view) {
   if (std::min(view.width, view.height) < 16 || std::max(view.width, view.height) > max_side) {
     throw Error(message("a picture is from 16 to ", max_side, " pixels each way"));
   }
@@ -183,17 +182,22 @@ std::string to_jpeg(const Picture& picture) {
   return bytes;
 }
 
-void write_picture(const Mesh& mesh, std::span<const ToolRange> tools, const View& view, const std::string& path,
-                   const Control& control) try {
-  check_request(view, path);
-  OutputFile file(path);
+std::string to_png(const Mesh& mesh, std::span<const ToolRange> tools, const View& view, const Control& control) {
+  check_view(view);
   const Picture picture =
       draw_picture(mesh, paint_by_tool(mesh, Palette(mesh, tools)), view, {}, {control, Stage::draw});
   int size = 0;
   const std::unique_ptr<unsigned char, decltype(&std::free)> png(
       stbi_write_png_to_mem(picture.pixels.front().data(), 0, int(view.width), int(view.height), 3, &size), std::free);
   if (!png) throw std::bad_alloc();
-  file.write({reinterpret_cast<const char*>(png.get()), std::size_t(size)});
+  return {reinterpret_cast<const char*>(png.get()), std::size_t(size)};
+}
+
+void write_picture(const Mesh& mesh, std::span<const ToolRange> tools, const View& view, const std::string& path,
+                   const Control& control) try {
+  choose("picture format", extension_of(path), std::array<std::string_view, 1>{".png"});
+  OutputFile file(path);
+  file.write(to_png(mesh, tools, view, control));
   file.commit();
 } catch (const Error& error) {
   throw error.at({path});

@@ -47,7 +47,8 @@ Picture draw_picture(const Mesh& mesh, const Paint& paint, const View& view, std
 
 std::string to_jpeg(const Picture& picture);
 
-/// A PNG, with a colour for each tool.
+/// With a colour for each tool.
+std::string to_png(const Mesh& mesh, std::span<const ToolRange> tools, const View& view, const Control& control);
 void write_picture(const Mesh& mesh, std::span<const ToolRange> tools, const View& view, const std::string& path,
                    const Control& control);
 

@@ -57,7 +57,7 @@ std::string summarize(const Result& result) {
 
 std::string to_junit(const Result& result) {
   constexpr std::size_t max_findings = 1000;
-  const std::string job = markup(result.job_file);
+  const std::string job = markup(result.job->file);
   std::string cases;
   std::size_t tests = 0, failures = 0, errors = 0;
   // Servers merge tests of the same name, and some show a failure's content but not its message.

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <map>
 
-#include "host/files.hpp"
 #include "input/text.hpp"
 #include "job/cutting.hpp"
 #include "output/escapes.hpp"
@@ -60,15 +59,14 @@ std::string stickout_text(const Result& result, std::int32_t tool) {
   return text;
 }
 
-/// Reads a file once for all of its findings. Lines end as the interpreter takes them to.
-void quote(const std::string& path, const std::vector<QuotedFinding*>& findings, std::uint32_t context) try {
+/// Goes through a file once for all of its findings. Lines end as the interpreter takes them to.
+void quote(std::string_view text, const std::vector<QuotedFinding*>& findings, std::uint32_t context) {
   std::multimap<std::uint32_t, QuotedFinding*> wanted;
   for (QuotedFinding* quoted : findings) {
     const std::uint32_t line = quoted->finding->place.line;
     for (std::uint32_t i = std::max(line, context + 1) - context; i <= line + context; ++i) wanted.emplace(i, quoted);
   }
-  const InputFile file(path, SIZE_MAX);
-  std::string_view rest = without_byte_order_mark(file.text());
+  std::string_view rest = without_byte_order_mark(text);
   auto next = wanted.begin();
   for (std::uint32_t number = 1; next != wanted.end() && !rest.empty(); ++number) {
     const std::string_view line(rest.begin(),
@@ -78,8 +76,6 @@ void quote(const std::string& path, const std::vector<QuotedFinding*>& findings,
     rest.remove_prefix(line.size());
     rest.remove_prefix(rest.starts_with("\r\n") ? 2 : rest.empty() ? 0 : 1);
   }
-} catch (const Error& error) {
-  if (error.fault() != Fault::file) throw;
 }
 
 }  // namespace
@@ -202,7 +198,7 @@ std::vector<QuotedFinding> quote_findings(const Result& result, std::size_t limi
   for (QuotedFinding& quoted : chosen) {
     if (quoted.finding->place.line != 0) by_file[quoted.finding->place.file].push_back(&quoted);
   }
-  for (const auto& [path, findings] : by_file) quote(path, findings, context);
+  for (const auto& [path, findings] : by_file) quote(result.job->inputs.find(path).bytes.text, findings, context);
   return chosen;
 }
 

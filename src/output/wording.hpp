@@ -37,7 +37,7 @@ struct SourceLine {
 struct QuotedFinding {
   const PlacedFinding* finding;
   std::size_t number;             ///< Among all of the result's, from 1.
-  std::vector<SourceLine> lines;  ///< None if the file can no longer be read.
+  std::vector<SourceLine> lines;  ///< None for a host's own moves.
 };
 
 /// At most `limit` findings, in order, with so many lines on each side of their own. The kinds share the limit, so

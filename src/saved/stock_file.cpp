@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "host/files.hpp"
+#include "saved/form.hpp"
 #include "saved/octants.hpp"
 #include "saved/tiles.hpp"
 
@@ -13,9 +14,8 @@ namespace millstock {
 namespace saved {
 namespace {
 
-constexpr std::string_view signature = "\x89millstock\r\n\x1A\n";
-constexpr unsigned version = 1;
-constexpr std::size_t header_bytes = signature.size() + 2;
+constexpr Form stock_form{"stock", "\x89millstock\r\n\x1A\n", 1,
+                          "A mesh is read as one only if it is an .stl or an .obj."};
 
 enum BlankKind : std::uint64_t { outline_itself, closed_mesh, earlier_stock };
 
@@ -25,10 +25,6 @@ constexpr std::array shapes{Shape::flat,    Shape::ball,  Shape::bull,     Shape
 constexpr std::array tool_sizes{&Tool::diameter,     &Tool::corner_radius,  &Tool::angle,    &Tool::tip_diameter,
                                 &Tool::flute_length, &Tool::shank_diameter, &Tool::stickout, &Tool::barrel_radius};
 static_assert(shapes.size() == shape_names.size());
-
-Error damaged(std::string_view how) {
-  return Error(message("the saved stock is damaged: ", how), "Copy it again, or run the job that made it.");
-}
 
 void write_point(Writer& out, const Vec3& point) {
   for (const double coordinate : point) out.real(coordinate);
@@ -220,32 +216,16 @@ Simulation read_simulation(Reader& in, const Kernels* kernels, const Task& task)
 
 void encode_stock(const Simulation& simulation, const std::function<void(std::string_view)>& write,
                   const Control& control) {
-  write(std::string(saved::signature) + char(saved::version & 0xFF) + char(saved::version >> 8));
+  write(saved::stock_form.header());
   saved::Writer out(write);
   saved::write_simulation(out, simulation, {control, Stage::write});
 }
 
 Simulation decode_stock(std::string_view bytes, const Kernels* kernels, const Control& control) {
-  if (!bytes.starts_with(saved::signature))
-    throw Error("this is not a saved stock", "A mesh is read as one only if it is an .stl or an .obj.");
-  if (bytes.size() < saved::header_bytes) throw saved::damaged("it is cut short");
-  const auto byte = [&](std::size_t i) { return unsigned{std::uint8_t(bytes[saved::signature.size() + i])}; };
-  const unsigned version = byte(0) | byte(1) << 8;
-  if (version == 0) throw saved::damaged("it has no version");
-  if (version > saved::version) {
-    throw Error(message("the stock was saved in format ", version, ", which is newer than the ", saved::version,
-                        " that this millstock reads"),
-                "Use a later version of millstock.");
-  }
   const Task task{control, Stage::parse};
-  saved::Reader in(bytes.substr(saved::header_bytes), task.part(0, 0.9));
-  try {
+  return saved::stock_form.read(bytes, task.part(0, 0.9), [&](saved::Reader& in) {
     return saved::read_simulation(in, kernels, task.part(0.9, 1));
-  } catch (const Error& error) {  // what was saved had passed every check
-    if (error.fault() != Fault::bad_input) throw;
-    const std::string_view text = error.what();
-    throw saved::damaged(text.substr(0, text.find('\n')));
-  }
+  });
 }
 
 void save_stock(const Simulation& simulation, const std::string& path, const Control& control) {

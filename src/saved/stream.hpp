@@ -68,7 +68,9 @@ class Writer {
 /// Nothing is allocated on the word of a count: memory follows what has really been read.
 class Reader {
  public:
-  Reader(std::string_view frame, const Task& task) : task_(task), in_{frame.data(), frame.size(), 0} {
+  /// `noun` is what was saved.
+  Reader(std::string_view frame, const Task& task, const char* noun)
+      : task_(task), noun_(noun), in_{frame.data(), frame.size(), 0} {
     if (!context_) throw std::bad_alloc();
   }
 
@@ -105,10 +107,10 @@ class Reader {
   float single() { return sound(std::bit_cast<float>(std::uint32_t(word(4)))); }
   double real() { return sound(std::bit_cast<double>(word())); }
 
-  /// Counts memory that the stock will take.
+  /// Counts memory that what is read will take.
   void spend(std::size_t bytes) {
     if ((spent_ += bytes) <= task_.control.memory_limit) return;
-    throw Error(Fault::memory, message("the saved stock cannot fit in memory (the limit is ",
+    throw Error(Fault::memory, message("the saved ", noun_, " cannot fit in memory (the limit is ",
                                        task_.control.memory_limit >> 20, " MiB)"));
   }
 
@@ -147,6 +149,7 @@ class Reader {
   }
 
   Task task_;
+  const char* noun_;
   ZSTD_inBuffer in_;
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
   std::vector<std::uint8_t> plain_ = std::vector<std::uint8_t>(ZSTD_DStreamOutSize());

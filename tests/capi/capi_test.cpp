@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <thread>
 
@@ -192,4 +193,87 @@ TEST_CASE("cutting data is read into a host's own array, at its stride", "[capi]
   CHECK_THAT(rows[1].cut.rate, near(4 * 600, 2));
   CHECK_THAT(rows[1].cut.time - rows[0].cut.time, near(1.5, 1e-9));
   CHECK_THAT(rows[1].cut.position[0], near(35, 1e-9));
+}
+
+namespace {
+
+int append(const void* bytes, size_t length, void* to) {
+  static_cast<std::string*>(to)->append(static_cast<const char*>(bytes), length);
+  return 0;
+}
+
+constexpr const char* two_programs = R"(program = ["ring", "crash.nc"]
+resolution = 0.1
+stock.box = [[0, 0, -5], [40, 40, 0]]
+tool = [{ shape = "flat", diameter = 4 }])";
+
+}  // namespace
+
+TEST_CASE("a job in memory and its result go through bytes, and keep their findings", "[capi]") {
+  std::array moves{ring(), ring()};
+  moves[0].feed = moves[1].feed = 600;
+  moves[0].tool = moves[1].tool = 1;
+  moves[0].kind = MILLSTOCK_MOVE_LINE;  // down to the ring
+  moves[0].start[2] = 5;
+  std::array<millstock_input, 2> inputs{};
+  inputs[0] = {"ring", nullptr, nullptr, 0, moves.data(), moves.size(), sizeof moves[0], nullptr, nullptr};
+  inputs[1].name = "crash.nc";
+  inputs[1].text = "G21 G0 X20 Y20 Z5\nG0 Z-1\n";
+  millstock_job* job = nullptr;
+  millstock_result* result = nullptr;
+  std::string job_bytes, result_bytes;
+  REQUIRE(millstock_job_parse(two_programs, nullptr, inputs.data(), 2, sizeof inputs[0], nullptr, &job, nullptr) ==
+          MILLSTOCK_OK);
+  REQUIRE(millstock_job_encode(job, append, &job_bytes, nullptr, nullptr) == MILLSTOCK_OK);
+  millstock_job_free(job);
+  REQUIRE(millstock_job_decode(job_bytes.data(), job_bytes.size(), nullptr, &job, nullptr) == MILLSTOCK_OK);
+  CHECK(std::string_view(millstock_job_name(job)) == "job");
+  millstock_run_options options{};
+  options.size = sizeof options;
+  options.goal = MILLSTOCK_GOAL_MESH;
+  REQUIRE(millstock_job_run(job, &options, nullptr, &result, nullptr) == MILLSTOCK_OK);
+  millstock_job_free(job);
+  REQUIRE(millstock_result_encode(result, append, &result_bytes, nullptr, nullptr) == MILLSTOCK_OK);
+  millstock_result_free(result);
+  CHECK(millstock_result_decode(job_bytes.data(), job_bytes.size(), nullptr, &result, nullptr) == MILLSTOCK_BAD_INPUT);
+  REQUIRE(millstock_result_decode(result_bytes.data(), result_bytes.size(), nullptr, &result, nullptr) == MILLSTOCK_OK);
+
+  millstock_finding finding{};
+  finding.size = sizeof finding;
+  CHECK(std::string_view(millstock_result_verdict(result)) == "fail");
+  CHECK(millstock_result_finding_count(result) == 1);
+  CHECK(millstock_result_finding(result, 1, &finding, nullptr) == MILLSTOCK_BAD_INPUT);
+  REQUIRE(millstock_result_finding(result, 0, &finding, nullptr) == MILLSTOCK_OK);
+  CHECK(std::string(finding.kind) + " in " + finding.file == "rapid in crash.nc");
+  CHECK(finding.line == 2);
+  CHECK(finding.tool == 1);
+  CHECK_THAT(finding.depth, near(1, 0.02));
+  CHECK_THAT(finding.fraction, near(5.0 / 6, 0.005));
+  CHECK_THAT(finding.position[0], near(20, 1e-9));
+
+  millstock_mesh* mesh = nullptr;
+  millstock_measures measures{};
+  measures.size = sizeof measures;
+  REQUIRE(millstock_result_mesh(result, &mesh, nullptr) == MILLSTOCK_OK);
+  millstock_result_free(result);
+  REQUIRE(millstock_mesh_measure(mesh, &measures, nullptr) == MILLSTOCK_OK);
+  millstock_mesh_free(mesh);
+  CHECK_THAT(40 * 40 * 5 - measures.volume, near(ring_volume * 84 / 80, 0.2));
+}
+
+TEST_CASE("an input needs a name of its own and one form", "[capi]") {
+  const auto refusal = [](const std::array<millstock_input, 2>& inputs, size_t stride = sizeof(millstock_input)) {
+    millstock_job* job = nullptr;
+    millstock_error error{};
+    CHECK(millstock_job_parse(two_programs, "a", inputs.data(), 2, stride, nullptr, &job, &error) ==
+          MILLSTOCK_BAD_INPUT);
+    return std::string(error.message);
+  };
+  const millstock_input text{"ring", "G0", nullptr, 0, nullptr, 0, 0, nullptr, nullptr};
+  millstock_input both = text;
+  both.bytes = "G1";
+  CHECK_THAT(refusal({text, text}), mentions("ring: two inputs"));
+  CHECK_THAT(refusal({both, text}), mentions("ring: an input needs one of"));
+  CHECK(refusal({text, millstock_input{}}) == "input 1 has no name");
+  CHECK_THAT(refusal({text, text}, 8), mentions("stride 8"));
 }

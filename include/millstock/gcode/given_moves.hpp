@@ -4,15 +4,16 @@
 #include <string>
 
 #include "millstock/gcode/program.hpp"
+#include "millstock/machine/dog_leg.hpp"
 
 namespace millstock {
 
 /// Appends moves as a file of this name. A tool change is added where the tool differs, and an assumed rapid where a
 /// move does not start at the end of the last. A move with no line gets its place among them, counted from 1.
 template <class Moves>
-void append_moves(Program& program, const Moves& moves, const std::string& name) {
+void append_moves(Program& program, const Moves& moves, const std::string& name, const Machine& machine = {}) {
   program.files.push_back(name);
-  program.rigs.push_back({program.size()});
+  program.rigs.push_back({.first_move = program.size(), .machine = machine});
   Move last = program.size() > 0 ? program[program.size() - 1] : Move{};
   const auto append = [&](const Move& move) { program.append(last = move); };
   for (std::size_t i = 0; i < moves.size(); ++i) {
@@ -38,6 +39,14 @@ void append_moves(Program& program, const Moves& moves, const std::string& name)
         Move leap = added(MoveKind::rapid, move.from, move.from_axis);
         leap.from_assumed = true;
         append(leap);
+      }
+      if (machine.dog_leg && move.kind == MoveKind::rapid && move.upright() && !move.from_assumed && !move.to_assumed) {
+        for_each_knee(machine, to_coordinates(move.from, Vec3::Zero()), to_coordinates(move.to, Vec3::Zero()),
+                      [&](const Coordinates& knee) {
+                        Move leg = added(MoveKind::rapid, knee.head<3>(), move.to_axis);
+                        leg.ending = Ending::leg;
+                        append(leg);
+                      });
       }
       append(move.travels() ? move : added(move.kind, last.to, last.to_axis));
     } catch (const Error& error) {

@@ -135,7 +135,7 @@ std::string to_html(const Result& result, const Control& control) {
 </body>
 </html>
 )",
-                     markup(result.job_file), verdict_names[std::size_t(result.verdict)], style,
+                     markup(result.job->file), verdict_names[std::size_t(result.verdict)], style,
                      markup(verdict_reason(result)), pictured, warnings_html(result), plot,
                      table_html(facts_table(result), true), table_html(tool_table(result), false),
                      table_html(operation_table(result, max_operations), false));
