@@ -39,6 +39,7 @@ Input to_input(const millstock_input& c) {
   if (c.mesh != nullptr) input.mesh = c.mesh->mesh;
   if (c.stock != nullptr) input.stock = std::make_shared<const Simulation>(c.stock->simulation);
   if (c.moves != nullptr) {
+    if (c.move_count == 0) throw Error("there are no moves").at({c.name});
     const auto moves = std::make_shared<Program>();
     append_moves(*moves, host_moves(c.moves, c.move_count, c.move_stride), c.name);
     input.moves = moves;

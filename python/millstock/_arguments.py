@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeAlias, TypedDict
 
@@ -14,8 +14,8 @@ Point: TypeAlias = tuple[float, float, float]
 FilePath: TypeAlias = str | os.PathLike[str]
 
 
-class Control(TypedDict, total=False):
-    """Keywords of every long call."""
+class Oversight(TypedDict, total=False):
+    """How much a long call may use, and how it is watched and stopped."""
 
     threads: int | None
     """Default: every core. Results are the same for any number."""
@@ -25,20 +25,29 @@ class Control(TypedDict, total=False):
     """Given the stage and the fraction of it that is done; an exception from it cancels the call. True shows a bar."""
     cancel: threading.Event | None
     """Set it from any thread, and the call raises `CancelledError`."""
+
+
+class Control(Oversight, total=False):
+    """Keywords of every long call."""
+
     executor: ThreadPoolExecutor | None
     """Lends its threads, in place of the library's. The calling thread works too."""
 
 
-def to_control(control: Control) -> _core.Control:
-    for name in control.keys() - Control.__optional_keys__:
+def check_keywords(given: Iterable[str], known: frozenset[str]) -> None:
+    for name in set(given) - known:
         raise TypeError(f"unexpected keyword argument {name!r}")
+
+
+def to_control(control: Control) -> _core.Control:
+    check_keywords(control, Control.__optional_keys__)
     threads, memory_limit = control.get("threads") or 0, control.get("memory_limit") or 0
     if threads < 0 or memory_limit < 0:
         raise InputError("threads and memory_limit cannot be negative")
     return _core.Control(threads, memory_limit, to_progress(control), control.get("executor"))
 
 
-def to_progress(control: Control) -> Callable[[str, float], object] | None:
+def to_progress(control: Oversight) -> Callable[[str, float], object] | None:
     given, cancel = control.get("progress"), control.get("cancel")
     progress = progress_bar() if given is True else None if given is False else given
 

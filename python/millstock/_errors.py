@@ -11,6 +11,10 @@ class Error(Exception):
         self.file = file
         self.line = line
 
+    def __reduce__(self) -> tuple[type["Error"], tuple[object, ...], dict[str, object]]:
+        # Without this, Dask's way of pickling exceptions cannot make one that is also a MemoryError.
+        return type(self), self.args, vars(self)
+
 
 class InputError(Error, ValueError):
     """A program, job, tool or argument is wrong, or asks for what is not supported."""

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import Control, FilePath, to_control, to_length, to_path
+from ._arguments import Control, FilePath, check_keywords, to_control, to_length, to_path
 from ._keys import Keys, as_fixtures, as_list, parse_job
 from ._machine import Body, Controller, Fixture, Machine, MeshUnits
 from ._mesh import Mesh
 from ._program import Program, Source, is_text
-from ._setup import Blank, Tool, to_blank
+from ._setup import Blank, Brief, Tool, to_blank, to_tools
 from ._stock import Stock
 
 OneProgram: TypeAlias = FilePath | bytes | NDArray[np.void] | Source | Program
@@ -25,8 +25,8 @@ Fixtures: TypeAlias = Iterable[Fixture | Blank] | Mapping[str, Blank]
 Units: TypeAlias = Literal["mm", "inch"]
 
 
-@dataclass(frozen=True)
-class Setup:
+@dataclass(frozen=True, repr=False)
+class Setup(Brief):
     """One clamping of the stock, which is flipped, then rotated, then shifted from where the job has it."""
 
     program: Programs
@@ -60,7 +60,7 @@ class Amendments(TypedDict, total=False):
     """Keywords that override a job, except that `fixtures` and `ignore` add to its own."""
 
     stock: Blank | None
-    design: Mesh | FilePath | None
+    design: Mesh | Stock | FilePath | None
     fixtures: Fixtures
     tools: Iterable[Tool]
     tool_library: FilePath | Sequence[FilePath]
@@ -92,7 +92,7 @@ class Job:
         control: Controller | None = None,
         fixtures: Fixtures = (),
         bodies: Iterable[Body] = (),
-        design: Mesh | FilePath | Source | None = None,
+        design: Mesh | Stock | FilePath | Source | None = None,
         operations: Iterable[NamedOperation] = (),
         tool_library: FilePath | Source | Sequence[FilePath | Source] | None = None,
         name: str = "job",
@@ -118,6 +118,8 @@ class Job:
         """
         fields = {key: value for key, value in locals().items() if key not in {"self", "name", "stock_units"}}
         keys = Keys()
+        if isinstance(design, Stock):
+            fields["design"] = design.mesh()
         if stock is not None:
             fields["stock"] = keys.solid(stock) | keys.table({"mesh_units": stock_units})
         self._adopt(keys.job(name, fields | {"ignore": as_list(ignore), "tool_library": tool_library or None}))
@@ -157,8 +159,7 @@ class Job:
 
     def amended(self, **changes: Unpack[Amendments]) -> Self:
         """A job like this one. Keywords override it, except that `fixtures` and `ignore` add to its own."""
-        for name in changes.keys() - Amendments.__optional_keys__:
-            raise TypeError(f"unexpected keyword argument {name!r}")
+        check_keywords(changes, Amendments.__optional_keys__)
         given = cast(Amendments, {key: value for key, value in changes.items() if value is not None})
         handle = self._handle.copy(
             to_length("resolution", given.get("resolution")),
@@ -171,13 +172,14 @@ class Job:
             ",".join(as_list(given.get("ignore", ()))),
             given.get("loose_pieces"),
         )
-        for tool in as_list(given.get("tools", ())):
+        for tool in to_tools(as_list(given.get("tools", ()))):
             handle.set_tool(tool)
         for library in reversed(as_list(given.get("tool_library", ()))):
             handle.add_tool_library(to_path(library))
         if (stock := given.get("stock")) is not None:
             handle.set_blank(to_blank(stock))
         if (design := given.get("design")) is not None:
+            design = design.mesh() if isinstance(design, Stock) else design
             handle.set_design((design if isinstance(design, Mesh) else Mesh.read(design))._handle)
         for fixture in as_fixtures(given.get("fixtures", ())):
             if fixture.mesh_units is not None:

@@ -14,7 +14,7 @@ from ._errors import Error, InputError
 from ._machine import Body, Controller, Fixture
 from ._mesh import Mesh
 from ._program import Program, Source, is_text, sources_of, to_moves
-from ._setup import Blank, Box, Cylinder, Tool, given_keys, is_mesh_file
+from ._setup import Blank, Box, Cylinder, fields_of, is_mesh_file
 from ._stock import Stock
 
 TABLES = {"tools": "tool", "fixtures": "fixture", "bodies": "body", "setups": "setup", "operations": "operation"}
@@ -35,10 +35,6 @@ def to_toml(value: object) -> str:
     if isinstance(value, Iterable):
         return "[" + ", ".join(map(to_toml, value)) + "]"
     raise TypeError(f"a job cannot hold {value!r}")
-
-
-def fields_of(thing: Any) -> dict[str, Any]:  # noqa: ANN401
-    return {field.name: getattr(thing, field.name) for field in dataclasses.fields(thing)}
 
 
 def as_list(one_or_more: object) -> list[Any]:
@@ -111,8 +107,6 @@ class Keys:
                 return self.attach(value.name, value.content)
             case Mesh() | Stock():
                 return self.attach(self.new_name(type(value).__name__.lower()), value)
-            case Tool():
-                return given_keys(value)
             case Fixture() | Body():
                 fields = fields_of(value)
                 shape = fields.pop("shape")

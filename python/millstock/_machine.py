@@ -6,14 +6,14 @@ from typing import Literal, TypeAlias
 
 from ._arguments import FilePath
 from ._program import Source
-from ._setup import Blank
+from ._setup import Blank, Brief
 
 Rotary: TypeAlias = Literal["a", "b", "c"]
 MeshUnits: TypeAlias = Literal["mm", "inch", "m"]
 
 
-@dataclass(frozen=True)
-class RotaryAxis:
+@dataclass(frozen=True, repr=False)
+class RotaryAxis(Brief):
     """A link of a machine's `chain`."""
 
     axis: Rotary
@@ -22,8 +22,8 @@ class RotaryAxis:
     """Default: X for A, Y for B and Z for C."""
 
 
-@dataclass(frozen=True)
-class Machine:
+@dataclass(frozen=True, repr=False)
+class Machine(Brief):
     """A job file's `[machine]`. Axes are named "x" to "c"."""
 
     kinematics: str | None = None
@@ -51,8 +51,8 @@ class Machine:
     tool_change_time: float | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Controller:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Controller(Brief):
     """A job file's `[control]`: what the operator has entered."""
 
     offsets: Mapping[str, Sequence[float]] | None = None
@@ -71,8 +71,8 @@ class Controller:
     max_repeats: int | None = None
 
 
-@dataclass(frozen=True)
-class Fixture:
+@dataclass(frozen=True, repr=False)
+class Fixture(Brief):
     """Something that the tool must not meet, in the programs' frame."""
 
     shape: Blank
@@ -81,8 +81,8 @@ class Fixture:
     mesh_units: MeshUnits | None = None
 
 
-@dataclass(frozen=True)
-class Body:
+@dataclass(frozen=True, repr=False)
+class Body(Brief):
     """A part of the machine, drawn with every axis at zero."""
 
     shape: Blank

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, Unpack, cast
 
 from . import _core
-from ._arguments import Control, to_control, to_length, to_progress
+from ._arguments import Control, Oversight, check_keywords, to_control, to_length, to_progress
 from ._job import Amendments, AnyJob, split_options, to_job
 from ._result import PathResult, Result
 
@@ -16,8 +16,8 @@ class JobOptions(Amendments, Control, total=False):
     """Keywords that override a job, and those of every long call."""
 
 
-class RunOptions(JobOptions, total=False):
-    """All the keywords of `run`."""
+class RunOptions(Amendments, Oversight, total=False):
+    """The keywords of `run` that can go to another process."""
 
     simd: str | None
     checks: bool
@@ -57,15 +57,14 @@ def run(
 
 
 def run_many(
-    jobs: Iterable[AnyJob], pool: Executor | None = None, /, **options: Unpack[RunOptions]
+    jobs: Iterable[AnyJob], executor: Executor | None = None, **options: Unpack[RunOptions]
 ) -> list[Result | Exception]:
-    """Run each job in a pool of threads, processes or machines, or else in turn. The keywords are those of `run`.
+    """Run each job in an executor of threads, processes or machines, or else in turn. The keywords are `run`'s.
 
     Each job has its place in the list: its result, or the exception that stopped it. Files are read here, and travel
     with their job. `progress` and `cancel` stay here too, and go by whole jobs.
     """
-    for name in options.keys() - RunOptions.__optional_keys__:
-        raise TypeError(f"unexpected keyword argument {name!r}")
+    check_keywords(options, RunOptions.__optional_keys__)
     if isinstance(jobs, str):
         raise TypeError("run_many takes a list of jobs")
     reusable = {key: list(value) if isinstance(value, Iterator) else value for key, value in options.items()}
@@ -74,9 +73,9 @@ def run_many(
 
     def start(job: AnyJob) -> Callable[[], Result]:
         call = partial(run, to_job(job, changes), **cast(dict[str, Any], rest))
-        if pool is None:
+        if executor is None:
             return call
-        future = pool.submit(call)
+        future = executor.submit(call)
         unfinished.callback(future.cancel)
         return future.result
 

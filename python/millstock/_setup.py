@@ -1,17 +1,34 @@
 """Blanks and tools."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from pathlib import PurePath
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from . import _core
 from ._arguments import FilePath, to_control, to_length, to_path
+from ._errors import InputError
 from ._mesh import Mesh
 from ._queries import Queries
+
+
+def fields_of(part: Any) -> dict[str, Any]:  # noqa: ANN401
+    """Those of a dataclass, but for any that is left at a default which means "not given"."""
+    values = ((field, getattr(part, field.name)) for field in fields(part))
+    return {field.name: value for field, value in values if value is not field.default or field.default}
+
+
+class Brief:
+    """A dataclass whose repr has only what was given."""
+
+    def __repr__(self) -> str:
+        def shown(value: object) -> str:
+            return f"<{len(value)} moves>" if isinstance(value, np.ndarray) and value.dtype.names else repr(value)
+
+        return f"{type(self).__name__}({', '.join(f'{key}={shown(value)}' for key, value in fields_of(self).items())})"
 
 
 @dataclass(frozen=True)
@@ -56,8 +73,8 @@ def to_blank(blank: Blank) -> RawBlank:
     raise TypeError(f"a blank is a Box, a Cylinder, a Mesh, a Stock or a path, not {type(blank).__name__}")
 
 
-@dataclass(frozen=True)
-class Tool:
+@dataclass(frozen=True, repr=False)
+class Tool(Brief):
     """A tool, with the keys of a job file's `[[tool]]`. A size of 0 is one that is not given."""
 
     shape: Literal[
@@ -80,11 +97,13 @@ class Tool:
     holder: Sequence[tuple[float, float]] = ()
     """Diameter and length of each section, going up from the stickout."""
 
-    def __repr__(self) -> str:
-        rest = [f", {key}={size!r}" for key, size in given_keys(self).items() if key not in {"shape", "diameter"}]
-        return f"Tool({self.shape!r}, {self.diameter!r}{''.join(rest)})"
 
-
-def given_keys(tool: Tool) -> dict[str, object]:
-    keys = {field.name: getattr(tool, field.name) for field in fields(tool)}
-    return {key: value for key, value in keys.items() if key == "number" or np.any(np.asarray(value) != 0)}
+def to_tools(given: Iterable[Tool]) -> list[Tool]:
+    """A second with the same number would take the place of the first, unseen."""
+    tools: dict[int, Tool] = {}
+    for tool in given:
+        if not isinstance(tool, Tool):
+            raise TypeError(f"a tool is a Tool, such as Tool('flat', 6), not {tool!r}")
+        if tools.setdefault(tool.number, tool) is not tool:
+            raise InputError(f"tool number {tool.number} is defined twice\n  Give each Tool its own number.")
+    return list(tools.values())

@@ -12,7 +12,7 @@ from ._errors import InputError
 from ._mesh import Measures, Mesh, wrap_mesh
 from ._program import Program, to_moves
 from ._queries import Queries
-from ._setup import Blank, Tool, to_blank
+from ._setup import Blank, Tool, to_blank, to_tools
 from ._shared import Shared
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class Stock(Queries, Shared[_core.Stock]):
         """With the model `auto` it is a heightfield for as long as that is exact, and is then replayed as voxels."""
         sizes = to_length("resolution", resolution), to_length("chord_tolerance", chord_tolerance)
         self._adopt(_core.Stock(to_blank(blank), *sizes, simd, model, backend, to_control(control)))
-        for tool in tools:
+        for tool in to_tools(tools):
             self._handle.set_tool(tool)
 
     def __repr__(self) -> str:
@@ -104,7 +104,7 @@ class Stock(Queries, Shared[_core.Stock]):
     def set_tool(self, tool: Tool) -> None:
         """Add a tool, or replace the one with its number."""
         with self._changing() as handle:
-            handle.set_tool(tool)
+            handle.set_tool(*to_tools([tool]))
 
     def tool_meshes(self, number: int) -> ToolMeshes:
         """The parts of a tool as they are checked, for drawing. Each is closed once equal vertices are joined."""

@@ -43,7 +43,7 @@ void describe_flags(CLI::App& app, Request& request) {
   for (CLI::App* command : {run, path}) {
     command->add_option("JOB", request.job, "A job file (.toml), a CAMotics project (.camotics) or a program")
         ->required();
-    command->add_option("--dialect", request.dialect, "auto, linuxcnc, grbl or apt");
+    command->add_option("--dialect", request.dialect, "auto, linuxcnc, grbl, fanuc, haas, mach or apt");
     command->add_flag("--block-delete", request.block_delete, "Skip lines that start with /");
     command->add_option("--tool", request.tools, "A tool, such as 1:flat:6 or 2:vbit:12:angle=90; may be repeated")
         ->allow_extra_args(false)

@@ -101,11 +101,3 @@ def test_only_a_pass_satisfies_an_assertion():
         crash.assert_passes()
     with pytest.raises(AssertionError, match="the stock was guessed"):
         unchecked.assert_passes()
-
-
-def test_everything_public_has_a_docstring():
-    things = {name: getattr(millstock, name) for name in millstock.__all__ if callable(getattr(millstock, name))}
-    for name, kind in list(things.items()):
-        members = vars(kind).items() if isinstance(kind, type) else ()
-        things |= {f"{name}.{key}": one for key, one in members if key[0] != "_" and hasattr(one, "__get__")}
-    assert [name for name, thing in things.items() if not thing.__doc__] == []

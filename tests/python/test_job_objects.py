@@ -259,6 +259,19 @@ def test_amending_a_job_leaves_it_as_it_was():
     assert millstock.run(job).removed_volume == SLOT_VOLUME
 
 
+def test_an_earlier_stock_serves_as_the_design():
+    shop = {"stock": BLOCK, "tools": [FLAT], "resolution": 0.25}
+    proven, deeper = millstock.run(SLOT_PROGRAM, **shop).stock, SLOT_PROGRAM.replace("Z-2", "Z-2.5")
+    assert millstock.run(Job(SLOT_PROGRAM, design=proven, **shop), tolerance=0.05).verdict == "pass"
+    assert millstock.run(deeper, design=proven, **shop).deviation["deepest_gouge"] == pytest.approx(0.5, abs=0.01)
+
+
+def test_a_repr_shows_only_what_was_given():
+    setup = Setup(millstock.lines(SLOT), tools=[FLAT], machine=Machine(tcp=False))
+    tool = "Tool(shape='flat', diameter=6, number=1)"
+    assert repr(setup) == f"Setup(program=<3 moves>, tools=[{tool}], machine=Machine(tcp=False))"
+
+
 def test_any_text_survives_the_way_into_a_job():
     name = 'a "b" \\ \n\t\x7f é 🔩'
     assert millstock.path(Job(SLOT_PROGRAM, operations=[NamedOperation(name)])).operations[0]["name"] == name
@@ -277,6 +290,7 @@ def test_any_text_survives_the_way_into_a_job():
         ({"program": millstock.lines(SLOT)}, r"moves\[0\]: this move has no feed rate"),
         ({"program": millstock.parse("G0 X2\n/G0 X1", block_delete=True)}, "settings of its own"),
         ({"design": Source("part.stl", millstock.lines(SLOT, feed=1))}, "is moves, which cannot serve"),
+        ({"program": np.zeros(0, millstock.MOVE)}, "^moves: there are no moves"),
         ({"name": "a\0b"}, "null character"),
     ],
 )
@@ -290,6 +304,10 @@ def test_wrong_types_and_shapes_are_refused():
         Job(SLOT)
     with pytest.raises(TypeError, match="a solid is"):
         Job(SLOT_PROGRAM, stock=[(0, 0, 0), (1, 1, 1)])
+    with pytest.raises(TypeError, match="a tool is"):
+        millstock.run(SLOT_PROGRAM, tools=[("flat", 6)])
+    with pytest.raises(millstock.InputError, match="defined twice"):
+        millstock.run(SLOT_PROGRAM, tools=[FLAT, Tool("ball", 3)])
     with pytest.raises(TypeError, match="resolutoin"):
         millstock.run(SLOT_PROGRAM, resolutoin=1)
     with pytest.raises(millstock.InputError, match="3 or 4"):

@@ -2,16 +2,18 @@
 
 import copy
 import multiprocessing
+import os
 import pickle
 import pickletools
 import shutil
 import threading
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 
 import numpy as np
 import pytest
 from conftest import ROOT, SLOT_JOB, SLOT_PROGRAM, SLOT_VOLUME
+from distributed import Client, LocalCluster  # which also changes how exceptions pickle
 from shop import box, found
 
 import millstock
@@ -182,8 +184,6 @@ def test_damage_and_later_formats_are_refused(slot, kind):
 
 @contextmanager
 def dask_cluster():
-    from distributed import Client, LocalCluster
-
     cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
     with cluster, Client(cluster) as client:
         yield client.get_executor()
@@ -210,13 +210,24 @@ def test_many_jobs_come_back_in_order_and_a_failure_loses_none(pool, tmp_path, m
             executor.submit(int).result()  # its workers start elsewhere, and cannot see the files
         monkeypatch.chdir(tmp_path)
         jobs = ["bad.nc", deeper[0], "missing.toml", "slot.toml", "missing.nc", deeper[1]]
-        bad, four, no_job, two, no_program, six = millstock.run_many(jobs, executor, resolution=0.1)
+        bad, four, no_job, two, no_program, six = millstock.run_many(jobs, executor=executor, resolution=0.1)
     assert (type(bad), bad.file, bad.line) == (millstock.InputError, "bad.nc", 3)
     assert [(type(error), error.file) for error in (no_job, no_program)] == [
         (millstock.FileError, "missing.toml"),
         (millstock.FileError, "missing.nc"),
     ]
     assert [two.removed_volume, four.removed_volume / 2, six.stock.removed_volume / 3] == [SLOT_VOLUME] * 3
+
+
+def test_a_killed_worker_loses_no_result_that_has_come_back(slot):
+    def jobs():
+        yield slot
+        pool.submit(os._exit, 1).exception()
+        yield slot
+
+    with ProcessPoolExecutor(1) as pool:
+        before, after = millstock.run_many(jobs(), pool)
+    assert (before.removed_volume, isinstance(after, BrokenExecutor)) == (SLOT_VOLUME, True)
 
 
 def test_many_jobs_report_progress_and_can_be_cancelled(slot):
