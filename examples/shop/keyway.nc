@@ -1,0 +1,14 @@
+(stockMin:0mm, 0mm, 0mm)
+(stockMax:80mm, 30mm, 20mm)
+G21 G90 G54
+T1 M6
+S9000 M3
+G0 X20 Y15 Z30
+G0 Z21
+G1 Z20 F300
+G1 X60 Z18 F600
+G1 X20 Z16
+G1 X60
+G0 Z30
+M5
+M2

@@ -1,0 +1,14 @@
+(stockMin:0mm, 0mm, 0mm)
+(stockMax:60mm, 40mm, 8mm)
+G21 G90 G54
+T2 M6
+S3000 M3
+G0 X10 Y10 Z20
+G81 Z-2 R10 F150
+X50
+Y30
+X10
+G80
+G0 Z20
+M5
+M2
