@@ -64,14 +64,42 @@ void report_ambiguities(const Job& job, Result& result) {
   }
 }
 
-std::vector<Finding> travel_findings(const Work& work, Result& result) {
-  const Rig& rig = result.program->rig(work.moves.first);
-  if (rig.kinematics == nullptr && rig.machine.has_limits() && !work.totals.upright) {
-    result.warnings.push_back(message(work.moves.place(0).file,
-                                      ": cutter locations do not give the axes of a tilted tool, ",
-                                      "so those moves are not checked against the limits"));
+Finding doubt(const Program& program, std::size_t first, std::size_t end, const char* text) {
+  const Vec3 tip = program[first].to;
+  return {FindingKind::ambiguous, text, std::uint32_t(first), std::uint32_t(end - 1), 1, tip, tip};
+}
+
+/// Feed moves that are neither cut nor checked, and are not known to be clear of the blank.
+void add_blind_runs(const Work& work, const Result& result, std::vector<Finding>& findings) {
+  const Program& program = *result.program;
+  const Box blank = result.uncut->blank().bounds.transformed(work.placement);
+  const auto clear = [&](const Move& move) {
+    const double top = move.to_axis.dot(blank.center()) + move.to_axis.cwiseAbs().dot(blank.sizes()) / 2;
+    return move.to_axis.dot(move.to) > top - result.tolerance;
+  };
+  for (auto [first, end, height_known] : program.blind_runs) {
+    if (first < work.moves.first || first >= work.moves.last) continue;
+    while (height_known && first < end && clear(program[first])) ++first;
+    if (first < end)
+      findings.push_back(
+          doubt(program, first, end,
+                "this feed may cut, but it is not checked, as the program has not said where the tool is"));
   }
+}
+
+/// Those that need no search.
+std::vector<Finding> path_findings(const Work& work, const Result& result) {
+  const Program& program = *result.program;
   std::vector<Finding> findings = check_travel(work.moves, result.tolerance);
+  if (const Rig& rig = program.rig(work.moves.first);
+      rig.kinematics == nullptr && rig.machine.has_limits() && !work.totals.upright) {
+    std::size_t tilted = work.moves.first;
+    while (tilted + 1 < work.moves.last && program[tilted].upright()) ++tilted;
+    findings.push_back(doubt(
+        program, tilted, tilted + 1,
+        "cutter locations do not give the axes of a tilted tool, so its moves are not checked against the limits"));
+  }
+  add_blind_runs(work, result, findings);
   for (Finding& finding : findings) finding.contact = work.placement.inverse() * finding.contact;
   return findings;
 }
@@ -156,7 +184,7 @@ void check_moves(const Job& job, std::span<const Work> works, const Control& con
   add_findings(job, works, collisions.findings, result);
   result.stickouts = std::move(collisions.stickouts);
   for (const std::string& warning : collisions.warnings) warn_once(warning, result);
-  for (const Work& work : works) add_findings(job, works, travel_findings(work, result), result);
+  for (const Work& work : works) add_findings(job, works, path_findings(work, result), result);
   check_pieces(job, works, control, result);
   if (!ignores(job, FindingKind::ambiguous)) report_ambiguities(job, result);
   give_verdict(result, true);
@@ -168,6 +196,10 @@ void check_design(const Job& job, std::span<const Work> works, std::shared_ptr<c
   const Workpiece piece{stock.blank(), std::move(surface), stock.resolution(), stock.chord_tolerance()};
   Comparison comparison =
       compare(*result.program, scenes_of(job, works), piece, *job.design, result.tolerance, control);
+  for (Finding& finding : comparison.findings) {
+    // A job that may leave excess may leave it over the top too.
+    if (finding.kind == FindingKind::ambiguous && ignores(job, FindingKind::excess)) finding.kind = FindingKind::excess;
+  }
   add_findings(job, works, comparison.findings, result);
   result.deviation = std::move(comparison.deviation);
   if (!comparison.conclusive)

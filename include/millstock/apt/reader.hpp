@@ -42,6 +42,7 @@ class Reader {
         if (count % 16384 == 0) task.report(statement_.fraction());
         move_.line = statement_.line();
         run_statement();
+        if (count % 16384 == 16383) program_.check_fits(task.control.memory_limit);
       }
     } catch (const Error& error) {
       throw error.at(place(), statement_.line_text());

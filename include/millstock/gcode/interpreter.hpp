@@ -18,8 +18,9 @@ namespace gcode {
 /// Runs one file and the subprograms that it calls, from a control's reset state.
 class Interpreter {
  public:
-  Interpreter(Program& program, std::string_view text, const ParseOptions& options, Traits& traits)
-      : reading_(program, options, traits),
+  Interpreter(Program& program, std::string_view text, const ParseOptions& options, const Control& control,
+              Traits& traits)
+      : reading_(program, options, control, traits),
         course_(reading_),
         state_(course_),
         parameters_(reading_, state_),
@@ -170,7 +171,7 @@ MILLSTOCK_DEFINITION void interpret(Program& program, std::string_view text, con
   program.reserve(std::min<std::size_t>(text.size() / 16, 1 << 24));
   for (const Program::Extent before = program.extent();; program.truncate(before)) {
     try {
-      gcode::Interpreter(program, text, options, traits).run(task);
+      gcode::Interpreter(program, text, options, task.control, traits).run(task);
       program.dialect = traits.dialect->name;
       return;
     } catch (const gcode::Reread&) {

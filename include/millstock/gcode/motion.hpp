@@ -96,20 +96,20 @@ class Motion {
                             program_[first_].from[axis]),
                     program_.place(first_));
     }
-    const auto assumed = [&](Doubt doubt) {
-      return ((doubt.unplaced & ~never_placed) | (doubt.lost & commanded)) != 0;
-    };
-    bool from = assumed({}) || !program_[first_].from_angles.isZero(0);
+    const auto assumed = [&](Doubt doubt) { return (doubt.unplaced & ~never_placed) | (doubt.lost & commanded); };
+    Axes from = program_[first_].from_angles.isZero(0) ? assumed({}) : all_axes;
     for (std::size_t spell = 0; spell < spells_.size(); ++spell) {
-      const bool to = assumed(spells_[spell].doubt);
+      const Axes to = assumed(spells_[spell].doubt);
       const std::size_t end = spell + 1 < spells_.size() ? spells_[spell + 1].first : program_.size();
-      for (std::size_t i = std::max(first_, spells_[spell].first); i < end && (from || to); ++i, from = to) {
+      for (std::size_t i = std::max(first_, spells_[spell].first); i < end && (from | to) != 0; ++i, from = to) {
         assume(i, from, to);
       }
     }
   }
 
  private:
+  static constexpr std::uint64_t steps_a_turn = 10;
+
   /// Moves that end in the same doubt.
   struct Spell {
     std::size_t first;
@@ -170,11 +170,15 @@ class Motion {
     move_.kinematics = nullptr;
     if (move_.travels()) travel(stroke);
     program_.append(move_);
+    if (program_.size() % 16384 == 0) program_.check_fits(reading_.control.memory_limit);
   }
 
   void travel(const Stroke& stroke) {
     if (stroke.doubt != spells_.back().doubt) spells_.push_back({program_.size(), stroke.doubt});
-    if (stroke.kind == MoveKind::arc) move_.arc = stroke.arc;
+    if (stroke.kind == MoveKind::arc) {
+      move_.arc = stroke.arc;
+      reading_.spend(steps_a_turn * (stroke.arc.turns - 1));
+    }
     move_.to = stroke.to;
     if (!kinematics_.chain().empty()) put_on_part(stroke);
     position_ = stroke.to;
@@ -202,22 +206,32 @@ class Motion {
     const Vec3 turn = move_.to_angles - move_.from_angles;
     const bool arc = stroke.kind == MoveKind::arc;
     const double length = arc ? Helix(position_, stroke.to, stroke.arc).length() : (stroke.to - position_).norm();
-    constexpr double degrees_a_step = 36;
-    reading_.spend(std::uint64_t((turn.lpNorm<1>() + (arc ? 360.0 * stroke.arc.turns : 0)) / degrees_a_step));
+    reading_.spend(std::uint64_t(steps_a_turn * (turn.lpNorm<1>() / 360 + (arc ? 1 : 0))));
     if (stroke.seconds != 0) return;
     move_.duration = stroke.kind == MoveKind::rapid
                          ? reading_.options.machine.rapid_seconds(to_coordinates(stroke.to - position_, turn))
                          : 60 * (length > Helix::same_point ? length / stroke.feed : turn.norm() / stroke.turn_feed);
   }
 
-  void assume(std::size_t index, bool from, bool to) {
-    program_.assume(index, from, to);
+  /// `from` and `to` are the axes that are assumed at each end.
+  void assume(std::size_t index, Axes from, Axes to) {
+    program_.assume(index, from != 0, to != 0);
     const Move move = program_[index];
     if (!move.travels() || move.kind == MoveKind::rapid) return;
-    const bool plunge = !to && move.kind == MoveKind::line && (move.to - move.from).cross(move.to_axis).isZero(1e-9);
+    const bool plunge =
+        to == 0 && move.kind == MoveKind::line && (move.to - move.from).cross(move.to_axis).isZero(1e-9);
     if (plunge) return;
     reading_.warn("this feed move starts from a position that the program has not given, so its path is not cut",
                   program_.place(index));
+    // At a height that is not known the tool is clear, until it feeds down; and from there it may come in to any place.
+    const bool height_known = (to & axis_bit(2)) == 0;
+    const bool clear =
+        height_known ? to == 0 && (from & axis_bit(2)) != 0 : (move.to - move.from).dot(move.to_axis) > -1e-9;
+    if (clear) return;
+    std::vector<BlindRun>& runs = program_.blind_runs;
+    if (runs.empty() || runs.back().end != index || runs.back().height_known != height_known)
+      runs.push_back({index, index, height_known});
+    ++runs.back().end;
   }
 
   Reading& reading_;

@@ -28,6 +28,12 @@ struct Ambiguity {
   std::string text;
 };
 
+/// Consecutive feed moves that may well cut, but whose path nobody has tied to the part.
+struct BlindRun {
+  std::size_t first, end;
+  bool height_known;  ///< Along the tool's axis, at the end of each.
+};
+
 /// The machine that a file's moves run on.
 struct Rig {
   std::size_t first_move = 0;
@@ -43,6 +49,7 @@ class Program {
   std::vector<std::string> files;     ///< What `Move::file` counts in.
   std::vector<std::string> warnings;  ///< Each assumption that reading them took.
   std::vector<Ambiguity> ambiguities;
+  std::vector<BlindRun> blind_runs;
   std::vector<Call> calls;
   std::vector<Rig> rigs;                  ///< In the order of their moves.
   std::vector<std::size_t> tool_changes;  ///< The moves of that kind, in order.
@@ -99,6 +106,14 @@ class Program {
 
   void reserve(std::size_t more) {
     if (size() + more > steps_.capacity()) steps_.reserve(2 * size() + more);
+  }
+
+  /// Throws if it holds more than a third of `memory`, as it takes that much again, and twice, to grow.
+  void check_fits(std::size_t memory) const {
+    const auto bytes = [](const auto&... lists) { return ((lists.size() * sizeof lists[0]) + ...); };
+    if (bytes(steps_, states_, tilts_, arcs_) <= memory / 3) return;
+    throw Error(Fault::memory, message("the ", size(), " moves up to this line cannot fit in memory"),
+                "Look for a loop that never ends, or a peck or a step that is too small.");
   }
 
   /// Holds a machine for as long as the program lives, so that moves may point to it.

@@ -9,6 +9,7 @@
 #include "millstock/gcode/dialect.hpp"
 #include "millstock/gcode/options.hpp"
 #include "millstock/gcode/program.hpp"
+#include "millstock/runtime/control.hpp"
 
 namespace millstock::gcode {
 
@@ -34,12 +35,18 @@ class Reading {
  public:
   Program& program;
   const ParseOptions& options;
+  const Control& control;
   Traits& traits;
   const Dialect dialect;
   Origin origin;
 
-  Reading(Program& target, const ParseOptions& given, Traits& known)
-      : program(target), options(given), traits(known), dialect(*known.dialect), budget_(given.setup.max_repeats) {
+  Reading(Program& target, const ParseOptions& given, const Control& host, Traits& known)
+      : program(target),
+        options(given),
+        control(host),
+        traits(known),
+        dialect(*known.dialect),
+        budget_(given.setup.max_repeats) {
     origin.file = std::uint32_t(program.files.size() - 1);
   }
 

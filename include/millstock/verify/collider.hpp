@@ -168,26 +168,37 @@ class Collider {
       });
       Stickout& entry = same != result_.stickouts.end() ? *same : result_.stickouts.emplace_back(found);
       entry.least = std::max(entry.least, found.least);
-      warn_of_gaps(*stroke);
+      note_gaps(*stroke, least);
     }
   }
 
-  void warn_of_gaps(const Stroke& deepest) {
+  /// `least` is the tool's least stickout.
+  void note_gaps(const Stroke& deepest, double least) {
     const ToolParts& parts = *deepest.parts;
     const Tool& tool = parts.tool;
     const auto warn = [&](bool applies, const char* text) {
       const std::string warning = message("tool ", tool.number, text);
       if (applies && std::ranges::count(result_.warnings, warning) == 0) result_.warnings.push_back(warning);
     };
-    warn(parts.cutter.undercuts && tool.shank_diameter == 0, " has no shank_diameter, so its shank is not checked");
-    warn(tool.stickout == 0 && !tool.holder.empty(), " has no stickout, so its holder is not checked");
+    warn(parts.cutter.undercuts && tool.shank_diameter == 0,
+         " has no shank_diameter, so a tenth of its diameter is assumed");
     warn(tool.stickout > 0 && tool.holder.empty() && deepest.sink > tool.stickout,
          " has no holder, so one 3 mm wider than its shank is assumed");
+    if (tool.stickout > 0) return;
+    const auto doubt = [&](bool applies, const char* text) {
+      const auto move = std::uint32_t(deepest.first);
+      const Vec3 tip = track_.program()[move].to;
+      if (applies)
+        result_.findings.push_back({FindingKind::ambiguous, message("tool ", tool.number, " has no stickout, ", text),
+                                    move, move, 1, tip, deepest.to_blank * tip});
+    };
+    doubt(!tool.holder.empty() && (least > parts.flute_top + tolerance_ || !deepest.scene->fixtures.empty()),
+          "so its holder is not checked");
     const auto by_nose = [&](const MachineBody& body) {
       return link_of(body, track_.program().rig(deepest.first).kinematics).from_nose;
     };
-    warn(tool.stickout == 0 && std::ranges::any_of(deepest.scene->bodies, by_nose),
-         " has no stickout, so the bodies that ride with the spindle are not checked");
+    doubt(std::ranges::any_of(deepest.scene->bodies, by_nose),
+          "so the bodies that ride with the spindle are not checked");
   }
 
   Track track_;

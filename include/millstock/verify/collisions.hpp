@@ -23,7 +23,7 @@ struct Stickout {
 struct Collisions {
   std::vector<Finding> findings;  ///< In the order of their moves.
   std::vector<Stickout> stickouts;
-  std::vector<std::string> warnings;  ///< What could not be checked, or was assumed.
+  std::vector<std::string> warnings;  ///< What was assumed.
 };
 
 /// The scenes are in order, on one stock. Every overlap of 1.25 times the tolerance is found, and none below it.

@@ -58,7 +58,11 @@ class Comparer {
 
   Comparison run() {
     bool curves = false;
+    std::vector<Vec3> ups;
     for (const Stroke& stroke : track_.strokes()) {
+      const Vec3 up = stroke.to_blank.linear().col(2);
+      if (stroke.action == Action::cuts && track_.program()[stroke.first].upright() && std::ranges::count(ups, up) == 0)
+        ups.push_back(up);
       if (sharp(stroke)) std::fill_n(sharp_.begin() + std::ptrdiff_t(stroke.first), stroke.end - stroke.first, true);
       for (std::size_t i = stroke.first; i < stroke.end && !curves; ++i)
         curves = track_.program()[i].kind == MoveKind::arc || !track_.program()[i].upright();
@@ -66,7 +70,7 @@ class Comparer {
     blur_ = piece_.resolution / 25 + (curves ? piece_.chord_tolerance : 0);
     Survey survey(piece_.surface, design_, part_.body.tree(),
                   {tolerance_, piece_.resolution, blur_,
-                   [&](std::uint32_t move) { return move < sharp_.size() && sharp_[move]; }},
+                   [&](std::uint32_t move) { return move < sharp_.size() && sharp_[move]; }, ups},
                   chart_, task_.part(0, 0.8));
     Notes& notes = survey.notes;
     surface_ = &survey.stock_tree();
@@ -74,6 +78,14 @@ class Comparer {
     Comparison result;
     const double gouge = report(FindingKind::gouge, notes.gouges, notes.moves[0], result.findings),
                  excess = report(FindingKind::excess, notes.excesses, notes.moves[1], result.findings);
+    if (const Tally& cover = notes.unfaced; cover.depth > 0 && excess == 0) {
+      result.findings.push_back({.kind = FindingKind::ambiguous,
+                                 .text = "stock stands over the top of the design, as if a facing pass were missing",
+                                 .position = cover.point,
+                                 .contact = cover.point,
+                                 .depth = cover.depth,
+                                 .area = cover.area});
+    }
     const double low = notes.low, high = notes.high;
     result.deviation = std::move(survey).map();
     result.deviation.deepest_gouge = std::max(gouge, std::abs(low));

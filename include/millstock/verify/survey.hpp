@@ -17,6 +17,7 @@ namespace millstock::verify {
 struct Notes {
   Sightings gouges, excesses;
   Tally untouched;
+  Tally unfaced;                           ///< Of the design's faces that are uppermost, and under stock.
   Box beyond;                              ///< Around the material that stands clear of the design.
   double low = 0, high = 0;                ///< The extremes within the tolerance.
   std::vector<std::uint32_t> moves[2];     ///< That left a gouge, and an excess.
@@ -27,6 +28,7 @@ struct Notes {
     for (const auto& [square, evidence] : other.gouges) gouges[square].add(evidence);
     for (const auto& [square, evidence] : other.excesses) excesses[square].add(evidence);
     untouched.add(other.untouched);
+    unfaced.add(other.unfaced);
     beyond.extend(other.beyond);
     low = std::min(low, other.low);
     high = std::max(high, other.high);
@@ -49,6 +51,7 @@ class Survey {
     double tolerance, resolution;
     double blur;                               ///< How far a smooth face of the mesh may be from the true one.
     std::function<bool(std::uint32_t)> sharp;  ///< Of a move: see `Mark::sharp_made`.
+    std::vector<Vec3> ups;                     ///< Toward the spindle, in each setup.
   };
 
   Notes notes;
@@ -282,11 +285,22 @@ class Survey {
       const Reading read = gauge.read(facet.at(of_b, of_c));
       const bool in_front = std::abs(read.outward.dot(normal)) > 0.5;
       const double inset = (read.point - design_.bounds.min()).cwiseMin(design_.bounds.max() - read.point).minCoeff();
-      if (std::abs(read.distance) <= terms_.tolerance || (read.distance < 0 && inset <= terms_.tolerance)) return;
+      if (std::abs(read.distance) <= terms_.tolerance) return;
+      if (read.distance < 0 && inset <= terms_.tolerance) return note_cover(read, normal, area, found);
       (read.distance < 0 ? found.excesses : found.gouges)[chart_.square_at(read.point)].design.add(
           {area, std::abs(read.distance), read.point,
            in_front || read.distance > 0 ? stock_->moves[read.triangle] : no_move});
     });
+  }
+
+  /// Nothing holds a part by the face that looks at the spindle.
+  void note_cover(const Reading& read, const Vec3& normal, double area, Notes& found) const {
+    const double blur = stock_->moves[read.triangle] == no_move ? 0 : 1.5 * terms_.resolution;
+    const bool uppermost = std::ranges::any_of(terms_.ups, [&](const Vec3& up) {
+      return std::abs(normal.dot(up)) > 0.9 && up.dot(read.point - design_.bounds.center()) > 0 &&
+             !design_.bounds.contains(read.point + 2 * terms_.tolerance * up);
+    });
+    if (uppermost && -read.distance > terms_.tolerance + blur) found.unfaced.add({area, -read.distance, read.point});
   }
 
   static constexpr double tilt_steps = 200;

@@ -45,7 +45,10 @@ inline ToolParts tool_parts(const Tool& tool, bool tilted) {
   }
   const double unheld = tilted ? top + 16 * cutter.radius_at(HUGE_VAL) : Solid::endless;
   const double end = !cutter.undercuts ? cutter.length : tool.stickout > 0 ? tool.stickout : unheld;
-  if (top > 0 && tool.shank_diameter > 0 && end > top) parts.shank = {cylinder(tool.shank_diameter / 2, top, end)};
+  // A neck that is not described is the slimmest that could drive the cutter.
+  const double neck =
+      tool.shank_diameter == 0 && cutter.undercuts ? cutter.radius_at(HUGE_VAL) / 10 : tool.shank_diameter / 2;
+  if (top > 0 && neck > 0 && end > top) parts.shank = {cylinder(neck, top, end)};
   const double girth = cutter.radius_at(top * (1 - 1e-12)) + 1e-9;
   parts.slim = std::ranges::all_of(parts.shank, [&](const Solid& solid) { return solid.radius <= girth; });
   if (tool.stickout > 0) {
