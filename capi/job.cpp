@@ -22,6 +22,7 @@ Job overridden(Job job, const millstock_run_options& options) {
   if (options.block_delete != 0) given.block_delete = options.block_delete > 0;
   if (options.tool_table_units != nullptr) given.tool_table_units = options.tool_table_units;
   std::istringstream kinds(options.ignore != nullptr ? options.ignore : "");
+  kinds.exceptions(std::ios::badbit);
   for (std::string kind; std::getline(kinds, kind, ',');)
     given.ignored.push_back(FindingKind(choose("kind of finding", kind, finding_names)));
   if (options.loose_pieces != nullptr)

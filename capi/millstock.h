@@ -70,7 +70,7 @@ typedef void (*millstock_submit)(void (*task)(void* argument), void* argument, v
 typedef struct millstock_control {
   size_t size;
   size_t threads;      /* default: every core. Results have the same bits for any number */
-  size_t memory_limit; /* bytes, for a stock and its mesh; default: 80% of the machine's */
+  size_t memory_limit; /* bytes, for a stock and its mesh; default: 80% of what the process may use */
   millstock_progress progress;
   void* context;           /* for both callbacks */
   millstock_submit submit; /* lends your own threads, in place of the library's */

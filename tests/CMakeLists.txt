@@ -32,6 +32,25 @@ if(MILLSTOCK_COMMAND)
   add_test(NAME paths COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${command}" -P ${CMAKE_CURRENT_SOURCE_DIR}/host/paths_test.cmake)
 endif()
 
+# It stands in for glibc's allocator, and is quicker to build unoptimised than it is to run.
+if(LINUX AND NOT CMAKE_CROSSCOMPILING)
+  add_executable(millstock_faults stress/faults.cpp)
+  target_link_libraries(millstock_faults PRIVATE millstock::shared)
+  target_compile_options(millstock_faults PRIVATE -O0)
+  if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+    target_compile_definitions(millstock_faults PRIVATE MILLSTOCK_SANITIZED)
+  endif()
+  add_test(NAME faults COMMAND millstock_faults 0 8 4)
+endif()
+
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize=fuzzer)
+  add_executable(millstock_fuzz fuzz/targets.cpp)
+  target_include_directories(millstock_fuzz PRIVATE .)
+  target_link_libraries(millstock_fuzz PRIVATE millstock::static)
+  target_compile_options(millstock_fuzz PRIVATE -O0)
+  target_link_options(millstock_fuzz PRIVATE -fsanitize=fuzzer)
+endif()
+
 # ThreadSanitizer must see all of the code, and cannot be combined with the other sanitizers. It also needs addresses
 # to be less random than newer kernels make them.
 if(LINUX AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)

@@ -20,7 +20,7 @@ class Oversight(TypedDict, total=False):
     threads: int | None
     """Default: every core. Results are the same for any number."""
     memory_limit: int | None
-    """In bytes. Default: 80% of the machine's."""
+    """In bytes. Default: 80% of what the process may use."""
     progress: Callable[[str, float], object] | bool | None
     """Given the stage and the fraction of it that is done; an exception from it cancels the call. True shows a bar."""
     cancel: threading.Event | None

@@ -21,7 +21,7 @@ std::string beside(const std::string& file, std::string_view relative);
 
 class InputFile {
  public:
-  /// Refuses a file of more than `max_bytes`.
+  /// Refuses a file of more than `max_bytes`, or one that cannot fit in memory.
   InputFile(const std::string& path, std::size_t max_bytes);
 
   [[nodiscard]] std::string_view text() const { return {bytes_.data(), bytes_.size()}; }
@@ -34,19 +34,23 @@ class InputFile {
 class OutputFile {
  public:
   explicit OutputFile(std::string path);
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile();
 
   void write(std::string_view bytes);
   void commit();
 
  private:
+  /// Removes the file, if it is still there.
+  struct Draft {
+    std::filesystem::path path;
+    ~Draft();
+  };
+
   void check() const;
 
   std::string path_;
-  std::filesystem::path target_, draft_;
-  std::ofstream out_;
+  std::filesystem::path target_;
+  Draft draft_;
+  std::ofstream out_;  // closed before the draft is removed
 };
 
 }  // namespace millstock

@@ -145,7 +145,7 @@ ToolSheet read_freecad_sheet(const Json& bit) {
   }
   if (find({"CapHeight"}).value_or(0) > 0)
     sheet.doubt = "its tip is the underside of its blade, and its cap is left out";
-  const Json attributes = bit.value("attribute", Json::object());
+  const Json& attributes = object_at(bit, "attribute");
   if (attributes.contains("btl-stickout"))
     sheet.stickout = read_quantity(attributes.at("btl-stickout"), "btl-stickout");
   return sheet;

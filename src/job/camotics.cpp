@@ -62,11 +62,12 @@ void read_project(const Json& project, Job& job) {
       throw Error("TPL scripts are not supported", "Export the G-code from CAMotics.");
   }
   if (programs.empty()) throw Error("the project has no files");
-  const Json tools = project.value("tools", Json::object());
-  for (const auto& entry : tools.items()) job.tools.push_back(read_tool(entry.key(), entry.value(), job));
+  for (const auto& entry : object_at(project, "tools").items())
+    job.tools.push_back(read_tool(entry.key(), entry.value(), job));
+  std::ranges::sort(job.tools, {}, &Tool::number);
   job.first_tool_serves_all = job.tools.size() == 1;
 
-  const Json workpiece = project.value("workpiece", Json::object());
+  const Json& workpiece = object_at(project, "workpiece");
   job.guess_margin = workpiece.value("margin", 5.0) / 100;
   if (!workpiece.value("automatic", true)) {
     job.blank = Blank::box(read_point(workpiece.at("bounds").at("min")), read_point(workpiece.at("bounds").at("max")));

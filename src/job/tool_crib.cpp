@@ -145,6 +145,7 @@ std::map<std::int32_t, double> ToolCrib::radii() const {
   std::set<std::int32_t> numbers = numbers_in(libraries);
   numbers.merge(numbers_in(headers));
   for (const Tool& tool : given) numbers.insert(tool.number);
+  if (numbers.size() > max_tools) throw Error(message("more than ", max_tools, " tools are numbered"));
   std::map<std::int32_t, double> radii;
   for (const std::int32_t number : numbers) {
     if (const double diameter = Lookup(*this, number).diameter(); diameter > 0) radii[number] = diameter / 2;

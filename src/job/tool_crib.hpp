@@ -11,6 +11,8 @@
 
 namespace millstock {
 
+inline constexpr std::size_t max_tools = 10'000;
+
 struct ToolChoice {
   std::vector<Tool> tools;
   std::int32_t unloaded = no_tool;  ///< The one that serves until the program loads a tool.

@@ -1,6 +1,10 @@
 // Typed reading of a job file's TOML, with errors that give the line.
 #pragma once
 
+#include <version>
+#ifdef __cpp_lib_to_chars
+#define TOML_FLOAT_CHARCONV 1  // a stream would take a failed allocation for a bad number
+#endif
 #include <toml++/toml.h>
 
 #include <cmath>

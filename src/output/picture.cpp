@@ -1,15 +1,30 @@
 #include "output/picture.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <memory_resource>
+#include <vector>
+
+namespace {
+
+/// stb's compressor crashes if an allocation returns null. So they throw, and come from an arena that the caller frees.
+thread_local std::pmr::memory_resource* stb_arena = nullptr;
+
+void* stb_grow(const void* old, std::size_t old_size, std::size_t size) {
+  auto* grown = static_cast<char*>(stb_arena->allocate(size));
+  std::copy_n(static_cast<const char*>(old), old != nullptr ? old_size : 0, grown);
+  return grown;
+}
+
+}  // namespace
+
+#define STBIW_MALLOC(size) stb_grow(nullptr, 0, size)
+#define STBIW_REALLOC_SIZED stb_grow
+#define STBIW_FREE(memory) static_cast<void>(memory)
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
 #define STBI_WRITE_NO_STDIO
 #include <stb_image_write.h>
-
-#include <algorithm>
-#include <cmath>
-#include <cstdlib>
-#include <memory>
-#include <vector>
 
 #include "host/files.hpp"
 #include "job/choices.hpp"
@@ -154,6 +169,11 @@ std::array<std::uint8_t, 3> encode_colour(const Float3& colour) {
 
 Picture draw_picture(const Mesh& mesh, const Paint& paint, const View& view, std::span<const Vec3> points,
                      const Task& task) {
+  constexpr std::size_t bytes_a_pixel = oversampling * oversampling * (sizeof(float) + sizeof(std::uint32_t)) + 3;
+  if (view.width * view.height * bytes_a_pixel > task.control.memory_limit) {
+    throw Error(Fault::memory, message("a picture of ", view.width, " x ", view.height, " pixels cannot fit in memory"),
+                "Ask for a smaller one.");
+  }
   const Eigen::Matrix3f matrix = view_matrix(view);
   const Raster raster =
       rasterize(mesh, matrix, view.width * oversampling, view.height * oversampling, task.part(0, 0.5));
@@ -186,11 +206,12 @@ std::string to_png(const Mesh& mesh, std::span<const ToolRange> tools, const Vie
   check_view(view);
   const Picture picture =
       draw_picture(mesh, paint_by_tool(mesh, Palette(mesh, tools)), view, {}, {control, Stage::draw});
+  std::pmr::monotonic_buffer_resource arena(std::pmr::new_delete_resource());
+  stb_arena = &arena;
   int size = 0;
-  const std::unique_ptr<unsigned char, decltype(&std::free)> png(
-      stbi_write_png_to_mem(picture.pixels.front().data(), 0, int(view.width), int(view.height), 3, &size), std::free);
-  if (!png) throw std::bad_alloc();
-  return {reinterpret_cast<const char*>(png.get()), std::size_t(size)};
+  const unsigned char* png =
+      stbi_write_png_to_mem(picture.pixels.front().data(), 0, int(view.width), int(view.height), 3, &size);
+  return {reinterpret_cast<const char*>(png), std::size_t(size)};
 }
 
 void write_picture(const Mesh& mesh, std::span<const ToolRange> tools, const View& view, const std::string& path,

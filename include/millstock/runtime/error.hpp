@@ -16,6 +16,7 @@ template <class... Parts>
 std::string message(const Parts&... parts) {
   std::ostringstream out;
   out.imbue(std::locale::classic());
+  out.exceptions(std::ios::badbit);  // or it would cut the text short when memory runs out
   (out << ... << parts);
   return out.str();
 }

@@ -172,6 +172,7 @@ class Simulation {  // NOLINT(bugprone-exception-escape): as for `Stock`
       const auto add = [&](const Pose& pose, std::uint32_t cutter, std::size_t i, const Move& move) {
         if (batch.path.size() == max_batch) {
           if (!before) before = stock_;
+          check_log_fits(stock_.log_bytes_beyond(*before), control);
           task.begin = cut_full_batch(batch, {control, Stage::cut, task.begin, double(i) / double(moves.size())});
         }
         extend(traced, pose, i, move.tool, cutter);
@@ -277,6 +278,12 @@ class Simulation {  // NOLINT(bugprone-exception-escape): as for `Stock`
                   extend(traced, pose, share.first + i, move.tool, cutter);
                 });
         });
+  }
+
+  static void check_log_fits(std::size_t bytes, const Control& control) {
+    if (bytes <= control.memory_limit / 4) return;
+    throw Error(Fault::memory, "the moves make more segments than can fit in memory",
+                "Use a larger chord tolerance, or look for an arc with too many turns.");
   }
 
   /// Starts the next batch where this one ends, and returns the progress so far.

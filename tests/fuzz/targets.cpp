@@ -1,0 +1,172 @@
+// For libFuzzer: any bytes, given to a reader or taken as calls of the C interface, are refused with a status or give
+// something that works. FUZZ_TARGET names the target.
+#include <zstd.h>
+
+#include <chrono>
+#include <map>
+
+#include "stress/steps.hpp"
+
+namespace stress {
+namespace {
+
+std::chrono::steady_clock::time_point deadline;
+
+bool late() { return std::chrono::steady_clock::now() > deadline; }
+
+/// Work that is merely long is cancelled, so a timeout shows a loop that cannot be.
+constexpr millstock_control control{
+    sizeof control, 1,      std::size_t{64} << 20, [](const char*, double, void*) { return late() ? 1 : 0; },
+    nullptr,        nullptr};
+
+void use(const Mesh* mesh) {
+  if (mesh == nullptr) return;
+  digest_of(mesh);
+  describe<millstock_measures>(millstock_mesh_measure, mesh);
+  make<Mesh>(millstock_mesh_simplify, mesh, 0.3, &control);
+  const millstock_view view{sizeof view, 16, 16, {}};
+  const auto discard = [](const void*, size_t, void*) { return 0; };
+  millstock_mesh_encode_picture(mesh, &view, discard, nullptr, &control, nullptr);
+}
+
+void expect_closed(const Mesh* mesh) {
+  static const auto job = make<Job>(millstock_job_load, "any.nc");
+  millstock_error error{};
+  if (mesh != nullptr) millstock_job_set_design(copy(job.get()).get(), mesh, &error);
+  expect(std::string_view(error.message).find("is open") == std::string_view::npos, error.message);
+}
+
+void use(Stock* stock) {
+  if (stock == nullptr) return;
+  digest_of(stock);
+  const auto info = describe<millstock_stock_info>(millstock_stock_describe, stock);
+  millstock_move move{};
+  std::array<float, 3> origin{}, way{};
+  for (std::size_t i = 0; i < 3; ++i) {
+    if (info.max[i] - info.min[i] > 200 * info.resolution) return;
+    origin[i] = float(move.start[i] = info.min[i]);
+    way[i] = float(move.end[i] = info.max[i]) - origin[i];
+  }
+  expect_closed(make<Mesh>(millstock_stock_mesh, stock, &control).get());
+  make<millstock_chunks>(millstock_stock_changed_chunks, stock, nullptr, &control);
+  make<millstock_intervals>(millstock_stock_trace_rays, stock, origin.data(), way.data(), size_t{1}, &control);
+  move.tool = MILLSTOCK_NO_TOOL;
+  millstock_stock_cut(stock, &move, 1, sizeof move, &control, nullptr);
+}
+
+void use(const Result* result) {
+  if (result == nullptr) return;
+  digest_of(result);
+  millstock_result_write_junit(result, (scratch() / "junit.xml").c_str(), nullptr);
+  millstock_result_write_cuts(result, (scratch() / "cuts.csv").c_str(), &control, nullptr);
+  expect_closed(make<Mesh>(millstock_result_mesh, result).get());
+  const auto timeline = make<Timeline>(millstock_result_timeline, result, nullptr, &control);
+  const auto info = describe<millstock_timeline_info>(millstock_timeline_describe, timeline.get());
+  millstock_timeline_seek(timeline.get(), info.duration / 3, &control, nullptr);
+}
+
+/// Every job is interpreted, and one in `rarity` is also cut and checked.
+void use(const Job* job, std::string_view bytes = {}, std::size_t rarity = 1) {
+  auto options = sized<millstock_run_options>();
+  options.goal = MILLSTOCK_GOAL_PATH;
+  const auto path = make<Result>(millstock_job_run, job, &options, &control);
+  const auto program = make<Program>(millstock_result_program, path.get());
+  if (!program) return;
+  const auto info = describe<millstock_program_info>(millstock_program_describe, program.get());
+  expect(std::isfinite(info.feed_length + info.rapid_length + info.cycle_time), "a total is not a number");
+  const std::size_t hash = std::hash<std::string_view>()(bytes);
+  options.goal = hash % rarity == 0 && info.move_count < 60 ? MILLSTOCK_GOAL_MESH : MILLSTOCK_GOAL_BLANK;
+  options.cutting_data = hash / rarity % 4 == 0 ? 1 : 0;
+  const auto result = make<Result>(millstock_job_run, job, &options, &control);
+  if (options.goal == MILLSTOCK_GOAL_MESH) use(result.get());
+}
+
+void run(const std::string& keys, const std::vector<millstock_input>& inputs, std::string_view bytes,
+         std::size_t rarity) {
+  use(make<Job>(millstock_job_parse, keys.c_str(), nullptr, inputs.data(), inputs.size(), sizeof inputs[0], &control)
+          .get(),
+      bytes, rarity);
+}
+
+/// Its second half is also a subprogram.
+void program(std::string_view bytes, const char* dialect) {
+  std::vector<millstock_input> inputs = inputs_with(bytes);
+  inputs.push_back(input("O1.nc", bytes.substr(bytes.size() / 2)));
+  run(std::string("dialect = '") + dialect + "'\n" + plain_job, inputs, bytes, 16);
+}
+
+void gcode(std::string_view bytes) {
+  constexpr std::array dialects{"linuxcnc", "grbl", "fanuc", "haas", "mach"};
+  program(bytes, bytes.size() % 2 == 0 ? "auto" : dialects[bytes.size() / 2 % dialects.size()]);
+}
+
+void apt(std::string_view bytes) { program(bytes, "apt"); }
+
+/// The tools and the stock are those that the program describes.
+void comments(std::string_view bytes) {
+  run("program = 'part.nc'\ncontrol.max_repeats = 1000", {input("part.nc", bytes)}, bytes, SIZE_MAX);
+}
+
+void job(std::string_view bytes) {
+  if (!bytes.starts_with('{'))
+    return run(std::string(bytes), inputs_with(bytes.size() % 4 == 0 ? turning : milling), bytes, 4);
+  std::ofstream(scratch() / "part.nc") << milling;
+  std::ofstream(scratch() / "part.camotics", std::ios::binary) << bytes;
+  use(make<Job>(millstock_job_load, (scratch() / "part.camotics").c_str()).get(), bytes, 16);
+}
+
+void library(std::string_view bytes) {
+  for (const std::string name : {"a.tbl", "a.tools", "a.fctl", "a.fctb"}) {
+    run("program = 'part.nc'\ntool_library = '" + name + "'",
+        {input("part.nc", "T1 M6 G1 X9 F9"), input(name.c_str(), bytes)}, bytes, SIZE_MAX);
+  }
+}
+
+void mesh(std::string_view bytes) {
+  for (const std::string name : {"a.stl", "a.obj"}) {
+    const std::string keys =
+        bytes.size() % 2 == 0 ? "stock.mesh = '" : "stock.box = [[0, 0, -4], [12, 10, 0]]\ndesign = '";
+    run("program = 'part.nc'\nresolution = 1\ntolerance = 0.2\ntool_library = 'a.tbl'\n" + keys + name + "'",
+        {input("part.nc", "G1 Z-1 F9\nX9"), input("a.tbl", tool_table), input(name.c_str(), bytes)}, bytes, 1);
+  }
+}
+
+/// What follows the header is also tried as the content of its frame, whose checksum would hide the reader.
+void saved(std::string_view bytes) {
+  const std::size_t header = std::min(bytes.find("\x1A\n") + 4, bytes.size());
+  std::string frame(ZSTD_compressBound(bytes.size()), '\0');
+  frame.resize(ZSTD_compress(frame.data(), frame.size(), bytes.data() + header, bytes.size() - header, 1));
+  for (const std::string& file : {std::string(bytes), std::string(bytes.substr(0, header)) + frame}) {
+    use(make<Stock>(millstock_stock_decode, file.data(), file.size(), &control).get());
+    use(make<Mesh>(millstock_mesh_decode, file.data(), file.size(), &control).get());
+    use(make<Job>(millstock_job_decode, file.data(), file.size(), &control).get(), bytes, 4);
+    use(make<Result>(millstock_result_decode, file.data(), file.size(), &control).get());
+  }
+}
+
+/// Mostly in their order, so that there are handles to call on.
+void calls(std::string_view bytes) {
+  static const std::vector<Step> steps = all_steps();
+  const Hazard hazard{.cancels = late};
+  Trial trial({bytes, true}, {}, hazard);
+  for (std::size_t next = 0; !trial.dice.spent() && !late(); ++next) {
+    if (trial.dice.below(8) == 7) next = trial.dice.below(steps.size());
+    steps[next % steps.size()].take(trial);
+  }
+}
+
+}  // namespace
+}  // namespace stress
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace stress;
+  static const std::map<std::string_view, void (*)(std::string_view)> targets{
+      {"gcode", gcode},     {"apt", apt},   {"comments", comments}, {"job", job},
+      {"library", library}, {"mesh", mesh}, {"saved", saved},       {"calls", calls}};
+  const char* name = std::getenv("FUZZ_TARGET");
+  expect(name != nullptr && targets.contains(name), "FUZZ_TARGET names no target");
+  deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(300);
+  targets.at(name)({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
