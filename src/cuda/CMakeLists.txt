@@ -3,7 +3,8 @@
 add_library(millstock_cuda OBJECT launcher.cu)
 target_include_directories(millstock_cuda PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
 set_target_properties(millstock_cuda PROPERTIES CUDA_VISIBILITY_PRESET hidden COMPILE_OPTIONS "")
-target_compile_options(millstock_cuda PRIVATE -std=c++20 ${millstock_cuda_code} --expt-relaxed-constexpr --fmad=false -Xcompiler=-Wall,-Wextra)
+target_compile_options(millstock_cuda PRIVATE -std=c++20 ${millstock_cuda_code} --expt-relaxed-constexpr --fmad=false
+                       $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Xcompiler=-Wall$<COMMA>-Wextra>)
 set_source_files_properties(host_launcher.cpp TARGET_DIRECTORY millstock_core PROPERTIES
                             COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-ffp-contract=off>)
 
