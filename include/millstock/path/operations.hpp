@@ -73,8 +73,8 @@ inline std::vector<Operation> find_operations(const std::vector<NamedRange>& fil
   std::vector<Operation> operations;
   std::map<std::string, int> uses;
   for (const auto& [moves, names] : files) {
-    const auto part = [&moves = moves](std::size_t first, std::size_t last) {
-      return ProgramRange{moves.program, first, last, moves.unloaded};
+    const auto part = [&whole = moves](std::size_t first, std::size_t last) {
+      return ProgramRange{whole.program, first, last, whole.unloaded};
     };
     std::map<std::size_t, std::string> starts = names;
     for (const std::size_t start :

@@ -17,7 +17,7 @@ namespace {
 
 using namespace report;
 
-constexpr std::size_t max_findings = 200, max_operations = 200, max_warnings = 100;
+constexpr std::size_t findings_on_page = 200, operations_on_page = 200, warnings_on_page = 100;
 
 /// A stock whose cells are much smaller than a pixel is cut again, which costs less than its mesh would.
 std::shared_ptr<const Mesh> mesh_to_draw(const Result& result, const Control& control) {
@@ -70,10 +70,11 @@ std::string finding_html(const QuotedFinding& quoted, const std::string& close_u
 std::string warnings_html(const Result& result) {
   if (result.warnings.empty()) return {};
   std::string html = "<h2>Warnings</h2><ul>";
-  for (const std::string& warning : std::span(result.warnings).first(std::min(result.warnings.size(), max_warnings)))
+  for (const std::string& warning :
+       std::span(result.warnings).first(std::min(result.warnings.size(), warnings_on_page)))
     html += "<li>" + markup(warning) + "</li>\n";
-  if (result.warnings.size() > max_warnings)
-    html += fmt::format("<li>and {} more</li>", result.warnings.size() - max_warnings);
+  if (result.warnings.size() > warnings_on_page)
+    html += fmt::format("<li>and {} more</li>", result.warnings.size() - warnings_on_page);
   return html + "</ul>\n";
 }
 
@@ -115,7 +116,7 @@ std::string pictured_html(const Result& result, std::span<const QuotedFinding> f
 }  // namespace
 
 std::string to_html(const Result& result, const Control& control) {
-  const std::vector<QuotedFinding> findings = quote_findings(result, max_findings, 2);
+  const std::vector<QuotedFinding> findings = quote_findings(result, findings_on_page, 2);
   const std::string pictured = pictured_html(result, findings, control), plot = rate_plot(result, findings, control);
   return fmt::format(R"(<!doctype html>
 <html lang="en">
@@ -138,7 +139,7 @@ std::string to_html(const Result& result, const Control& control) {
                      markup(result.job->file), verdict_names[std::size_t(result.verdict)], style,
                      markup(verdict_reason(result)), pictured, warnings_html(result), plot,
                      table_html(facts_table(result), true), table_html(tool_table(result), false),
-                     table_html(operation_table(result, max_operations), false));
+                     table_html(operation_table(result, operations_on_page), false));
 }
 
 }  // namespace millstock
