@@ -12,6 +12,9 @@ set_property(TARGET millstock_python PROPERTY INSTALL_RPATH $ORIGIN)
 # The command is native, and starts no Python. So it looks for the package wherever pip may put that: in an
 # environment, the user's folder or the system's, or beside bin/ with --target.
 set(python python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR})
+if(Python_SOABI MATCHES "[0-9]t-")
+  string(APPEND python t)  # free-threaded
+endif()
 foreach(folder lib/${python}/site-packages lib64/${python}/site-packages lib/${python}/dist-packages .)
   set_property(TARGET millstock_command APPEND PROPERTY INSTALL_RPATH $ORIGIN/../${folder}/millstock)
 endforeach()
