@@ -42,34 +42,35 @@ std::vector<Work> cut(const Job& job, const Reading& reading, const Control& con
 
 }  // namespace
 
-Result run_job(const Job& given, Goal goal, const Control& control) {
+Result run_job(const Job& job, Goal goal, const Control& control) {
   try {
-    const Job job = amended(given);
-    const auto kept = std::make_shared<Job>(given);
+    const Job whole = amended(job);
+    const auto kept = std::make_shared<Job>(job);
     Result result;
     result.job = kept;
     result.goal = goal;
     Reading reading;
-    result.parse_seconds = seconds_of([&] { reading = parse(job, kept->inputs, control, result); });
-    if (goal == Goal::blank) prepare(job, reading, control, result);
+    result.parse_seconds = seconds_of([&] { reading = parse(whole, kept->inputs, control, result); });
+    if (goal == Goal::blank) prepare(whole, reading, control, result);
     if (goal <= Goal::blank) return result;
     std::vector<Work> works;
-    result.cut_seconds = seconds_of([&] { works = cut(job, reading, control, result); });
+    result.cut_seconds = seconds_of([&] { works = cut(whole, reading, control, result); });
     result.removed_volume = result.simulation->removed_volume(control);
-    const bool compares = job.design && checked(job, result);
+    const bool compares = whole.design && checked(whole, result);
     if (goal == Goal::mesh || compares)
       result.mesh_seconds = seconds_of([&] { result.mesh = std::make_shared<Mesh>(result.simulation->mesh(control)); });
-    if (compares) result.compare_seconds = seconds_of([&] { check_design(job, works, result.mesh, control, result); });
-    if (goal == Goal::mesh || job.measure)
+    if (compares)
+      result.compare_seconds = seconds_of([&] { check_design(whole, works, result.mesh, control, result); });
+    if (goal == Goal::mesh || whole.measure)
       result.measures = result.mesh ? measure(*result.mesh) : result.simulation->measure(control);
-    if (job.cutting_data) {
+    if (whole.cutting_data) {
       const auto cutting = std::make_shared<Cutting>();
-      cutting->seconds = seconds_of([&] { *cutting = measure_cutting(result, *job.cutting_data, control); });
+      cutting->seconds = seconds_of([&] { *cutting = measure_cutting(result, *whole.cutting_data, control); });
       result.cutting = cutting;
     }
     return result;
   } catch (const Error& error) {
-    throw error.at({given.file});
+    throw error.at({job.file});
   }
 }
 
