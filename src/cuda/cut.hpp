@@ -150,13 +150,12 @@ inline Ref cut(const Device& device, const Heightfield& stock, const Tree& tree,
   device.run(leaf_count, SurveyLeaf{lowering, changes.data(), samples.sums});
 
   const std::size_t sample_count = samples.add_up();
-  const Array<Wall> found = device.allocate<Wall>(4 * sample_count);
   Tally counts(device, sample_count);
-  device.run(sample_count, FindWalls{lowering, descent.root(), tree.size, samples.sums, found.data(), counts.sums});
-  const std::size_t wall_count = counts.add_up();
-  Wall* walls = layer.add<Wall>(device, wall_count);
-  device.run(wall_count, Pack<Wall>{found.data(), 4, counts.sums, walls});
-  device.run(groups, CloseGroup{lowering, changes.data(), samples.sums, counts.sums, walls});
+  FindRims find{lowering, descent.root(), tree.size, samples.sums, counts.sums, nullptr};
+  device.run(sample_count, find);
+  find.rims = layer.add<Rim>(device, counts.add_up());
+  if (find.rims != nullptr) device.run(sample_count, find);
+  device.run(groups, CloseGroup{lowering, changes.data(), samples.sums, counts.sums, find.rims});
   return descent.climb();
 }
 
@@ -189,7 +188,7 @@ inline Ref cut(const Device& device, const Voxels& stock, const Tree& tree, cons
     const std::size_t crossing_count = counts.add_up();
     task.report(0.9 + 0.1 * double(first) / double(brick_count));
     auto* crossings = layer.add<Crossing>(device, crossing_count);
-    device.run(crossing_count, Pack<Crossing>{found.data(), 6, counts.sums, crossings});
+    device.run(crossing_count, PackCrossing{found.data(), counts.sums, crossings});
     device.run(count, CloseBrick{sites, fates.data(), counts.sums, crossings, bricks + first});
   }
   return descent.climb();

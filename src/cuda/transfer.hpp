@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cuda/descent.hpp"
-#include "millstock/stock/heightfield/walls.hpp"
+#include "millstock/stock/heightfield/heightfield.hpp"
 #include "millstock/stock/voxel/voxels.hpp"
 
 namespace millstock::cuda {
@@ -21,11 +21,11 @@ Ref pack_branch(Packer& packer, Division division, const std::array<Ref, fan>& c
 }
 
 inline Ref pack_tile(Packer& packer, const Tile& tile) {
-  std::array<std::vector<Wall>, fan_out> walls;
-  for (Wall wall : tile.walls) {
-    std::vector<Wall>& own = walls[wall.edge / (4 * group_samples)];
-    wall.edge %= 4 * group_samples;
-    own.push_back(wall);
+  std::array<std::vector<Rim>, fan_out> rims;
+  for (Rim rim : tile.rims) {
+    std::vector<Rim>& own = rims[rim.edge / (4 * group_samples)];
+    rim.edge %= 4 * group_samples;
+    own.push_back(rim);
   }
   std::array<Ref, fan_out> groups;
   for (std::size_t i = 0; i < fan_out; ++i) {
@@ -34,11 +34,10 @@ inline Ref pack_tile(Packer& packer, const Tile& tile) {
     Group group{};
     std::ranges::copy(tile.groups[i]->heights, group.heights);
     for (std::size_t k = 0; k < group_samples; ++k) group.moves[k] = tile.move(i * group_samples + k);
-    std::ranges::sort(walls[i], {}, &Wall::edge);
-    for (const Wall& wall : walls[i]) group.note(wall);
-    group.walls = packer.add(walls[i].data(), walls[i].size());
-    group.wall_count = std::uint32_t(walls[i].size());
-    groups[i] = {packer.add(&group, 1), walls[i].empty() ? tile.peaks[i] : 0, 0};
+    for (const Rim& rim : rims[i]) group.note(rim);
+    group.rims = packer.add(rims[i].data(), rims[i].size());
+    group.rim_count = std::uint32_t(rims[i].size());
+    groups[i] = {packer.add(&group, 1), rims[i].empty() ? tile.peaks[i] : 0, 0};
   }
   return pack_branch(packer, Division::squares(), groups);
 }
@@ -103,7 +102,7 @@ inline Tile unpack_tile(const Fetched& fetched, const Heightfield& earlier, cons
   Tile tile = before != nullptr ? *before : Tile{};
   std::array<const Group*, fan_out> groups;
   for (std::size_t i = 0; i < fan_out; ++i) groups[i] = fetched.find<Group>(changed.groups[i].content);
-  std::erase_if(tile.walls, [&](const Wall& wall) { return groups[wall.edge / (4 * group_samples)] != nullptr; });
+  std::erase_if(tile.rims, [&](const Rim& rim) { return groups[rim.edge / (4 * group_samples)] != nullptr; });
   for (std::size_t i = 0; i < fan_out; ++i) {
     if (groups[i] == nullptr) continue;
     const std::shared_ptr<millstock::Group> group = earlier.pool().make();
@@ -111,11 +110,12 @@ inline Tile unpack_tile(const Fetched& fetched, const Heightfield& earlier, cons
     name_moves(*groups[i], *group);
     tile.groups[i] = group;
     tile.peaks[i] = kernel::highest<Lane, group_samples>(groups[i]->heights);
-    for (Wall wall : std::span(fetched.find<Wall>(groups[i]->walls), groups[i]->wall_count)) {
-      wall.edge += std::uint32_t(4 * group_samples * i);
-      tile.walls.push_back(wall);
+    for (Rim rim : std::span(fetched.find<Rim>(groups[i]->rims), groups[i]->rim_count)) {
+      rim.edge += std::uint32_t(4 * group_samples * i);
+      tile.rims.push_back(rim);
     }
   }
+  std::ranges::stable_sort(tile.rims, {}, &Rim::edge);
   return tile;
 }
 
@@ -156,12 +156,6 @@ inline Heightfield unpack(const Fetched& fetched, const Tree& tree, const Height
   });
   Heightfield stock = earlier;
   for (const detail::ChangedTile& one : changed) stock.set_tile(one.corner[0], one.corner[1], one.tile);
-  // The device drops a buried wall only once its own group is cut again.
-  parallel_for(task, changed.size(), [&] {
-    return [&, settler = WallSettler(stock)](std::size_t i) mutable {
-      settler.settle(*changed[i].tile, changed[i].corner[0], changed[i].corner[1], true);
-    };
-  });
   return stock;
 }
 

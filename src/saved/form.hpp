@@ -22,7 +22,8 @@ struct Form {
   /// Returns `body(reader)`. What was saved had passed every check, so any that fails there is damage.
   template <class Body>
   auto read(std::string_view bytes, const Task& task, const Body& body) const {
-    Reader in(frame_of(bytes), task, noun);
+    const unsigned found = version_of(bytes);
+    Reader in(bytes.substr(signature.size() + 2), found, task, noun);
     try {
       return body(in);
     } catch (const Error& error) {
@@ -37,7 +38,7 @@ struct Form {
     return Error(message("the saved ", noun, " is damaged: ", how), "Copy it again, or run the job that made it.");
   }
 
-  [[nodiscard]] std::string_view frame_of(std::string_view bytes) const {
+  [[nodiscard]] unsigned version_of(std::string_view bytes) const {
     if (!bytes.starts_with(signature)) throw Error(message("this is not a saved ", noun), if_other);
     bytes.remove_prefix(signature.size());
     if (bytes.size() < 2) throw damaged("it is cut short");
@@ -48,7 +49,7 @@ struct Form {
                           " that this millstock reads"),
                   "Use a later version of millstock.");
     }
-    return bytes.substr(2);
+    return found;
   }
 };
 

@@ -14,7 +14,7 @@ namespace millstock {
 namespace saved {
 namespace {
 
-constexpr Form stock_form{"stock", "\x89millstock\r\n\x1A\n", 1,
+constexpr Form stock_form{"stock", "\x89millstock\r\n\x1A\n", 2,
                           "A mesh is read as one only if it is an .stl or an .obj."};
 
 enum BlankKind : std::uint64_t { outline_itself, closed_mesh, earlier_stock };

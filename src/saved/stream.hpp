@@ -68,9 +68,11 @@ class Writer {
 /// Nothing is allocated on the word of a count: memory follows what has really been read.
 class Reader {
  public:
+  unsigned version;  ///< Of the format.
+
   /// `noun` is what was saved.
-  Reader(std::string_view frame, const Task& task, const char* noun)
-      : task_(task), noun_(noun), in_{frame.data(), frame.size(), 0} {
+  Reader(std::string_view frame, unsigned format, const Task& task, const char* noun)
+      : version(format), task_(task), noun_(noun), in_{frame.data(), frame.size(), 0} {
     if (!context_) throw std::bad_alloc();
   }
 

@@ -38,17 +38,20 @@ inline void write_tile(Writer& out, const Tile& tile, std::uint32_t& move) {
       out.step(std::exchange(move, next), next);
     }
   }
-  std::vector<Wall> walls = tile.walls;
-  for (Wall& wall : walls)
-    wall.edge = unsigned(sample_y(wall.edge / 4) * tile_size + sample_x(wall.edge / 4)) * 4 + wall.edge % 4;
-  std::ranges::sort(walls, {}, &Wall::edge);
-  out.count(walls.size());
-  std::uint32_t free_edge = 0;
-  for (const Wall& wall : walls) {
-    out.count(wall.edge - std::exchange(free_edge, wall.edge + 1));
-    out.single(wall.reach);
-    out.single(wall.foot);
-    out.step(std::exchange(move, wall.move), wall.move);
+  std::vector<Rim> rims = tile.rims;
+  for (Rim& rim : rims)
+    rim.edge = unsigned(sample_y(rim.edge / 4) * tile_size + sample_x(rim.edge / 4)) * 4 + rim.edge % 4;
+  std::ranges::stable_sort(rims, {}, &Rim::edge);
+  out.count(rims.size());
+  std::uint32_t edge = 0;
+  for (const Rim& rim : rims) {
+    out.count(rim.edge - std::exchange(edge, rim.edge));
+    out.single(rim.level);
+    out.count(rim.reach < Rim::no_end ? 1 : 0);
+    if (rim.reach >= Rim::no_end) continue;
+    out.single(rim.reach);
+    out.single(rim.foot);
+    out.step(std::exchange(move, rim.move), rim.move);
   }
 }
 
@@ -86,6 +89,23 @@ inline void read_group(Reader& in, MoveReader& moves, Group& group) {
   }
 }
 
+/// Format 1 has only the wall of each edge, with no level.
+inline void read_rims(Reader& in, MoveReader& moves, Tile& tile) {
+  constexpr std::uint64_t edges = 4 * tile_samples;
+  const bool only_walls = in.version == 1;
+  for (std::uint64_t left = in.count(Stair::capacity * edges, "a count of walls"), edge = 0; left > 0; --left) {
+    if ((edge += in.count(edges, "an edge")) >= edges) Reader::refuse("an edge");
+    const std::size_t sample = sample_index(int(edge / 4 % tile_size), int(edge / 4 / tile_size));
+    const auto own = std::uint32_t(sample * 4 + edge % 4);
+    const float level = only_walls ? tile.height(sample) : in.single();
+    tile.rims.push_back(only_walls || in.flag() ? Rim{{own, in.single(), in.single(), moves.next()}, level}
+                                                : Rim::floor(own, level));
+    in.spend(2 * sizeof(Rim));
+    edge += only_walls ? 1 : 0;
+  }
+  std::ranges::stable_sort(tile.rims, {}, &Rim::edge);
+}
+
 inline Tile read_tile(Reader& in, MoveReader& moves, Pool<Group>& pool) {
   Tile tile;
   for (std::size_t i = 0; i < fan_out; ++i) {
@@ -96,17 +116,8 @@ inline Tile read_tile(Reader& in, MoveReader& moves, Pool<Group>& pool) {
     tile.peaks[i] = std::ranges::max(group->heights);
     tile.groups[i] = group;
   }
-  constexpr std::uint64_t edges = 4 * tile_samples;
-  tile.walls.resize(in.count(edges, "a count of walls"));
-  in.spend(sizeof(Tile) + sizeof(TileBlock) + tile.walls.size() * sizeof(Wall));
-  std::uint64_t edge = 0;
-  for (Wall& wall : tile.walls) {
-    if ((edge += in.count(edges, "an edge")) >= edges) Reader::refuse("an edge");
-    const auto sample = int(edge / 4);
-    wall = {std::uint32_t(sample_index(sample % tile_size, sample / tile_size) * 4 + edge % 4), in.single(),
-            in.single(), moves.next()};
-    ++edge;
-  }
+  in.spend(sizeof(Tile) + sizeof(TileBlock));
+  read_rims(in, moves, tile);
   return tile;
 }
 

@@ -36,19 +36,20 @@ inline Gap gap_between(const Heightfield& one, const Heightfield& other) {
       const Tile& a = one.tile_at(x0, y0) != nullptr ? *one.tile_at(x0, y0) : untouched;
       const Tile& b = other.tile_at(x0, y0) != nullptr ? *other.tile_at(x0, y0) : untouched;
       for (std::size_t i = 0; i < tile_samples; ++i) gap.widen(a.height(i) - b.height(i));
-      for_each_edge(a.walls, b.walls, [&](unsigned edge, const Wall* first, const Wall* second) {
-        ++gap.crossings;
-        if (first != nullptr && second != nullptr) {
-          gap.widen(first->reach - second->reach);
-          gap.widen(first->foot - second->foot);
-          return;
-        }
-        // Only a wall that is buried, or barely high enough to be one, may be missing.
-        const float top =
-            one.height_at(x0 + sample_x(edge / 4) + step_x[edge % 4], y0 + sample_y(edge / 4) + step_y[edge % 4]);
-        const float foot = (first != nullptr ? first : second)->foot;
-        gap.widen(std::max(0.0F, std::min(top - one.min_wall() - foot, top - a.height(edge / 4))));
-      });
+      for_each_edge(walls_of(one, a, x0, y0), walls_of(other, b, x0, y0),
+                    [&](unsigned edge, const Wall* first, const Wall* second) {
+                      ++gap.crossings;
+                      if (first != nullptr && second != nullptr) {
+                        gap.widen(first->reach - second->reach);
+                        gap.widen(first->foot - second->foot);
+                        return;
+                      }
+                      // Only a wall that is buried, or barely high enough to be one, may be missing.
+                      const float top = one.height_at(x0 + sample_x(edge / 4) + step_x[edge % 4],
+                                                      y0 + sample_y(edge / 4) + step_y[edge % 4]);
+                      const float foot = (first != nullptr ? first : second)->foot;
+                      gap.widen(std::max(0.0F, std::min(top - one.min_wall() - foot, top - a.height(edge / 4))));
+                    });
     }
   }
   return gap;

@@ -54,11 +54,10 @@ def gaps(stock, other):
 
 
 def assert_same_stock(stock, other):
-    """Where several cuts meet inside one cell, their batches can decide the crease: so one ray in 1,000 may differ."""
     assert stock.model == other.model
     if stock.model == "heightfield":
         np.testing.assert_allclose(stock.heights(), other.heights(), atol=1e-3)
-    assert np.percentile(gaps(stock, other), 99.9) < 1e-3
+    assert gaps(stock, other).max() < 1e-3
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -129,7 +129,7 @@ def test_a_failed_save_leaves_the_earlier_file(tmp_path):
         (lambda data: data[:-1], "damaged: it is cut short"),
         (lambda data: data + b"\0", "damaged: there is more after its end"),
         (lambda data: data[:-1] + bytes([data[-1] ^ 1]), "damaged: .*checksum"),
-        (lambda data: SIGNATURE + b"\2\0" + data[16:], "format 2, which is newer"),
+        (lambda data: SIGNATURE + b"\3\0" + data[16:], "format 3, which is newer"),
     ],
 )
 def test_a_damaged_or_newer_file_is_refused_by_name(slot, damage, words):
@@ -205,11 +205,12 @@ def test_loading_keeps_to_the_memory_limit():
         Stock.from_bytes(cut_stock(resolution=0.05).to_bytes(), memory_limit=100_000)
 
 
-@pytest.mark.parametrize(("name", "model"), [("1-disc", "heightfield"), ("1-mesh", "voxel"), ("1-second-job", "voxel")])
-def test_files_of_format_1_still_open(name, model):
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize(("name", "model"), [("disc", "heightfield"), ("mesh", "voxel"), ("second-job", "voxel")])
+def test_files_of_every_format_still_open(version, name, model):
     """Each is 4 mm thick, with its top at 0. Move 0, of tool 7, cut a slot 4 wide and 1 deep along Y = 0; and move 1,
     of tool 2, a hemisphere of radius 3 at (0, 6). The stock was then raised by 1 mm."""
-    stock = Stock.load(KEPT / f"format-{name}.stock")
+    stock = Stock.load(KEPT / f"format-{version}-{name}.stock")
     assert (stock.model, stock.resolution, stock.moves_cut, stock.bounds) == (
         model,
         0.5,
@@ -217,7 +218,7 @@ def test_files_of_format_1_still_open(name, model):
         ((-10, -10, -4), (10, 10, 0)),
     )
     hits = stock.cast_rays([(3, 1.9, 1), (0.25, 6.25, 1), (3, -2.1, 1), (9, -9, 1)], (0, 0, -1))
-    corner = {"1-disc": np.inf, "1-mesh": 1, "1-second-job": 3}[name]
+    corner = {"disc": np.inf, "mesh": 1, "second-job": 3}[name]
     np.testing.assert_allclose(hits["distance"], [2, 1 + math.sqrt(9 - 0.125), 1, corner], atol=1e-3)
     assert hits["move"].tolist() == [0, 1, NO_MOVE, NO_MOVE]
     assert set(np.concatenate([chunk.vertices["tool"] for chunk in stock.changed_chunks()])) == {-1, 2, 7}

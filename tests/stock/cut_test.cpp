@@ -58,7 +58,7 @@ void for_each_wall(const Heightfield& stock, const Visit& visit) {
   for (int y = 0; y < stock.y().samples; y += tile_size) {
     for (int x = 0; x < stock.x().samples; x += tile_size) {
       if (stock.tile_at(x, y) == nullptr) continue;
-      for (const Wall& wall : stock.tile_at(x, y)->walls)
+      for (const Wall& wall : walls_of(stock, *stock.tile_at(x, y), x, y))
         visit(x + sample_x(wall.edge / 4), y + sample_y(wall.edge / 4), wall);
     }
   }

@@ -18,7 +18,7 @@ inline std::size_t bytes_beyond(const Group* group, const Group* base) {
 
 inline std::size_t bytes_beyond(const Tile* tile, const Tile* base) {
   if (tile == nullptr || tile == base) return 0;
-  std::size_t bytes = sizeof(Tile) + node_overhead + tile->walls.capacity() * sizeof(Wall);
+  std::size_t bytes = sizeof(Tile) + node_overhead + tile->rims.capacity() * sizeof(Rim);
   for (std::size_t i = 0; i < fan_out; ++i)
     bytes += bytes_beyond(tile->groups[i].get(), base != nullptr ? base->groups[i].get() : nullptr);
   return bytes;

@@ -29,8 +29,10 @@ struct Kernels {
   Lowered (*lower)(const Node& group, const Sweep* sweeps, const Candidates* leaves, float* heights, float* makers);
 
   /// Finds where the candidates' footprints end between the chosen samples of a leaf and their neighbours, and
-  /// returns how often. `rims` holds 64 for each candidate; their edges count from the leaf's first.
-  std::size_t (*find_rims)(const Node& leaf, const Sweep* sweeps, Candidates candidates, unsigned samples, Wall* rims);
+  /// returns how often. `rims` holds 64 for each candidate; their edges count from the leaf's first. `floors` has 16
+  /// heights for each direction, which candidates that do not end there lower; rims above them may be left out.
+  std::size_t (*find_rims)(const Node& leaf, const Sweep* sweeps, Candidates candidates, unsigned samples,
+                           float* floors, Rim* rims);
 
   /// Lays out the sweeps of a cube's candidates for `prune_cube`.
   void (*gather)(const voxel::Sweep* sweeps, voxel::Candidates candidates, float* gathered);

@@ -14,7 +14,7 @@ inline Heightfield without_moves(Heightfield stock) {
     for (int x = 0; x < stock.x().samples; x += tile_size) {
       if (stock.tile_at(x, y) == nullptr) continue;
       Tile tile = *stock.tile_at(x, y);
-      for (Wall& wall : tile.walls) wall.move = no_move;
+      for (Rim& rim : tile.rims) rim.move = no_move;
       for (std::shared_ptr<const Group>& group : tile.groups) {
         if (group) group = stock.make_unnamed_group(group->heights);
       }

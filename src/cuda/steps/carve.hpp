@@ -32,13 +32,12 @@ class PointCarver {
     const voxel::Cube cube =
         rule.cube_at({site.corner[0] + at_[0], site.corner[1] + at_[1], site.corner[2] + at_[2]}, 1);
     point_ = {cube.centre[0], cube.centre[1], cube.centre[2]};
-    for (float& limit : limits_) limit = voxel::edge_end;
     const auto* brick = static_cast<const Brick*>(site.before.content);
     if (brick == nullptr) return;
     for (std::uint32_t i = brick->seek(number << 3); i < brick->count; ++i) {
       const Crossing crossing = brick->crossings[i];
       if (order_of(crossing) >> 3 != number) break;
-      set(crossing, crossing.reach());
+      set(crossing, 0);
     }
   }
 
@@ -53,7 +52,7 @@ class PointCarver {
       if (entries.nearest < 0) return false;
       for (int direction = 0; direction < 6; ++direction) {
         const float distance = earliest(entries, direction);
-        near |= distance < limits_[direction] ? std::uint64_t{1} << i % 64 : 0;
+        near |= distance < limit(direction, items[i]) ? std::uint64_t{1} << i % 64 : 0;
         if (!likeliest[direction].offer(distance, rule_.tie())) continue;
         chosen[direction] = i;
         estimates[direction] = distance;
@@ -61,12 +60,12 @@ class PointCarver {
     }
     unsigned wanted = 0, open = 0;
     for (int direction = 0; direction < 6; ++direction)
-      wanted |= (estimates[direction] < limits_[direction] ? 1U : 0U) << direction;
+      wanted |= (estimates[direction] < limit(direction, 0) ? 1U : 0U) << direction;
     for (; wanted != 0; wanted &= wanted - 1)
       follow(items[chosen[lowest_bit(wanted)]], lowest_bit(wanted), estimates[lowest_bit(wanted)]);
 
     for (int direction = 0; direction < 6; ++direction)
-      open |= (likeliest[direction].second < limits_[direction] + rule_.tie() ? 1U : 0U) << direction;
+      open |= (likeliest[direction].second < limit(direction, 0) + rule_.tie() ? 1U : 0U) << direction;
     // Each thread goes straight to its next candidate, so that the threads of a warp all have one.
     const auto next = [&](std::uint32_t i) {
       while (i < count && (near >> i % 64 & 1) == 0) ++i;
@@ -77,7 +76,7 @@ class PointCarver {
       for (unsigned rest = open; rest != 0; rest &= rest - 1) {
         const int direction = lowest_bit(rest);
         const float distance = earliest(entries, direction);
-        if (i != chosen[direction] && distance < limits_[direction]) follow(items[i], direction, distance);
+        if (i != chosen[direction] && distance < limit(direction, items[i])) follow(items[i], direction, distance);
       }
     }
     return true;
@@ -99,25 +98,32 @@ class PointCarver {
   MILLSTOCK_INLINE void follow(std::uint32_t item, int direction, float estimate) {
     const voxel::Vector<ScalarLanes> step{voxel::step_along(0, direction), voxel::step_along(1, direction),
                                           voxel::step_along(2, direction)};
+    const float end = limit(direction, item);
     const voxel::Meeting<ScalarLanes> met =
-        voxel::meet<ScalarLanes>(rule_.sweep_at(item), point_, step, estimate, limits_[direction], true, rule_.tie());
-    if (met.found == 0 || met.distance >= limits_[direction]) return;
+        voxel::meet<ScalarLanes>(rule_.sweep_at(item), point_, step, estimate, end, true, rule_.tie());
+    if (met.found == 0 || met.distance >= voxel::edge_end || voxel::as_stored(met.distance) >= end) return;
     set(Crossing::make(Crossing::edge_of(at_[0], at_[1], at_[2], direction), met.distance,
                        {-met.gradient.x, -met.gradient.y, -met.gradient.z}, rule_.sweeps[item].move),
-        met.distance);
+        item);
     renewed = true;
   }
 
-  MILLSTOCK_INLINE void set(const Crossing& crossing, float reach) {
+  /// What a sweep's crossing has to beat.
+  [[nodiscard]] MILLSTOCK_INLINE float limit(int direction, std::uint32_t item) const {
+    if ((crossed >> direction & 1) == 0) return voxel::edge_end;
+    return voxel::limit_of(crossings[direction].reach(), item < makers_[direction], rule_.tie());
+  }
+
+  MILLSTOCK_INLINE void set(const Crossing& crossing, std::uint32_t item) {
     crossings[crossing.direction()] = crossing;
-    limits_[crossing.direction()] = reach - rule_.tie();
+    makers_[crossing.direction()] = item;
     crossed |= 1U << crossing.direction();
   }
 
   const DistanceRule& rule_;
   Corner at_;
   voxel::Vector<ScalarLanes> point_;
-  float limits_[6];  // what a new crossing has to beat
+  std::uint32_t makers_[6];  // the crossings' sweeps; 0 for those of earlier cuts
 };
 
 /// Bits of what became of a point.
@@ -150,6 +156,18 @@ struct CarvePoint {
     }
     fates[index] = fate;
     crossings.cells[index] = count;
+  }
+};
+
+/// For each crossing: copies it from its point's room to its place.
+struct PackCrossing {
+  const Crossing* found;
+  Sums sums;
+  Crossing* packed;
+
+  MILLSTOCK_PORTABLE void operator()(std::uint32_t index) const {
+    const Sums::Source source = sums.source_of(index);
+    packed[index] = found[6 * std::size_t{source.input} + source.rank];
   }
 };
 

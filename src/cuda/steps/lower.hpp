@@ -1,4 +1,4 @@
-// The last steps of a heightfield cut: a thread lowers one sample, and then finds the walls beside one.
+// The last steps of a heightfield cut: a thread lowers one sample, and then finds the rims beside one.
 #pragma once
 
 #include "cuda/steps/heightfield_rules.hpp"
@@ -10,13 +10,11 @@ namespace millstock::cuda {
 struct alignas(64) Group {
   float heights[group_samples];
   std::uint32_t moves[group_samples];
-  std::uint16_t walled[fan_out];  ///< For each leaf, the samples that own a wall.
-  const Wall* walls;              ///< By rising edge, which counts from the group's first.
-  std::uint32_t wall_count;
+  std::uint16_t walled[fan_out];  ///< For each leaf, the samples that have rims.
+  const Rim* rims;                ///< By rising edge, which counts from the group's first.
+  std::uint32_t rim_count;
 
-  constexpr void note(const Wall& wall) {
-    walled[wall.edge / 4 / fan_out] |= std::uint16_t(1U << wall.edge / 4 % fan_out);
-  }
+  constexpr void note(const Rim& rim) { walled[rim.edge / 4 / fan_out] |= std::uint16_t(1U << rim.edge / 4 % fan_out); }
 };
 
 struct Sample {
@@ -111,13 +109,12 @@ struct SurveyLeaf : Lowering {
   }
 };
 
-/// For each sample that may have a wall.
-struct FindWalls : Lowering {
+/// For each sample that may have a wall: counts its rims or, given room for them, writes them.
+struct FindRims : Lowering {
   const Ref* root;
   int root_size;
-  Sums samples;
-  Wall* found;  ///< Room for four each.
-  Sums walls;
+  Sums samples, counts;
+  Rim* rims;
 
   MILLSTOCK_PORTABLE void operator()(std::uint32_t index) const {
     const Sums::Source source = samples.source_of(index);
@@ -125,17 +122,23 @@ struct FindWalls : Lowering {
     const std::uint32_t sample =
         source.input % fan_out * fan_out + unsigned(nth_bit(exposed[source.input], source.rank));
     const int x = site.corner[0] + sample_x(sample), y = site.corner[1] + sample_y(sample);
-    const float height = groups[source.input / fan_out].heights[sample];
+    Rim* next = rims != nullptr ? rims + counts.first_output(index) : nullptr;
     std::uint32_t count = 0;
     for (std::uint32_t direction = 0; direction < 4 && on_grid(x, y); ++direction) {
       const int way = direction < 2 ? 1 : -1;
       const int next_x = direction % 2 == 0 ? x + way : x, next_y = direction % 2 == 0 ? y : y + way;
       if (!on_grid(next_x, next_y)) continue;
-      const Stair stair{height, sample_at(*root, root_size, next_x, next_y).height, float(plan.x.cell)};
-      count +=
-          find_wall(site, lists[source.input], 4 * sample + direction, stair, found[4 * std::size_t{index} + count]);
+      const float top = sample_at(*root, root_size, next_x, next_y).height;
+      if (top <= groups[source.input / fan_out].heights[sample]) continue;
+      Stair stair;
+      build(stair, site, lists[source.input], 4 * sample + direction);
+      for (const Rim& rim : stair.rims()) {
+        if (!shows(rim, top, float(plan.x.cell))) break;
+        if (next != nullptr) next[count] = rim;
+        ++count;
+      }
     }
-    walls.cells[index] = count;
+    if (next == nullptr) counts.cells[index] = count;
   }
 
  private:
@@ -143,71 +146,54 @@ struct FindWalls : Lowering {
     return x >= 0 && y >= 0 && x < plan.x.samples && y < plan.y.samples;
   }
 
-  /// From the wall that stood on the edge, and the candidates' rims. Returns how many there are: 0 or 1.
-  MILLSTOCK_PORTABLE std::uint32_t find_wall(const Site& site, List list, std::uint32_t edge, const Stair& stair,
-                                             Wall& wall) const {
-    bool any = false;
-    const auto add = [&](const Wall& rim) {
-      if (!stair.holds(rim)) return;
-      wall = any ? stair.merged(wall, rim) : rim;
-      any = true;
-    };
+  /// From the rims that the edge had, or else its sample's height, and the candidates.
+  MILLSTOCK_PORTABLE void build(Stair& stair, const Site& site, List list, std::uint32_t edge) const {
+    float floor = sample_of(site.before, edge / 4).height;
     if (const auto* old = static_cast<const Group*>(site.before.content)) {
-      const std::uint32_t at =
-          count_leading(old->wall_count, [&](std::uint32_t i) { return old->walls[i].edge < edge; });
-      if (at < old->wall_count && old->walls[at].edge == edge) add(old->walls[at]);
+      std::uint32_t at = count_leading(old->rim_count, [&](std::uint32_t i) { return old->rims[i].edge < edge; });
+      for (; at < old->rim_count && old->rims[at].edge == edge; ++at, floor = 0) stair.add(old->rims[at]);
     }
     const kernel::Places<Lane> place = place_of(site, edge / 4);
-    for (std::uint32_t i = list.first; i < list.first + list.count && stair.low < stair.top; ++i) {
+    for (std::uint32_t i = list.first; i < list.first + list.count; ++i) {
       const Sweep sweep = sweeps[items[i]];
-      const envelope::Point<Lane> point = envelope::locate<Lane>(sweep, place.x, place.y);
-      if (!kernel::near_rim<Lane>(sweep, point)) continue;
-      const kernel::Rim<Lane> rim = kernel::rim_beside<Lane>(sweep, point, edge % 4, stair.cell);
-      if (rim.passes) add({edge, rim.exit.distance, rim.exit.height, sweep.move});
+      const kernel::Over<Lane> over(sweep, place);
+      if (over.level >= floor) continue;
+      if (over.ends(edge % 4, float(plan.x.cell))) {
+        const envelope::Exit<Lane> exit = over.exit(edge % 4, float(plan.x.cell));
+        stair.add({{edge, exit.distance, exit.height, sweep.move}, over.level});
+      } else {
+        floor = over.level;
+      }
     }
-    return any ? 1 : 0;
+    stair.add(Rim::floor(edge, floor));
   }
 };
 
-/// For each thing that was found, where a thread had `room` for them: copies it to its place.
-template <class T>
-struct Pack {
-  const T* found;
-  std::uint32_t room;
-  Sums sums;
-  T* packed;
-
-  MILLSTOCK_PORTABLE void operator()(std::uint32_t index) const {
-    const Sums::Source source = sums.source_of(index);
-    packed[index] = found[std::size_t{source.input} * room + source.rank];
-  }
-};
-
-/// For each site: gives the group its walls, or keeps the old one if nothing has changed.
+/// For each site: gives the group its rims, or keeps the old one if nothing has changed.
 struct CloseGroup : Lowering {
   const LeafChange* changes;
-  Sums samples, wall_sums;
-  const Wall* walls;
+  Sums samples, rim_sums;
+  const Rim* rims;
 
   MILLSTOCK_PORTABLE void operator()(std::uint32_t index) const {
     const Site& site = sites[index];
     const auto* old = static_cast<const Group*>(site.before.content);
     Group& group = groups[index];
-    const std::uint32_t first = wall_sums.first_output(samples.first_output(index * fan_out));
-    group.wall_count = wall_sums.first_output(samples.first_output((index + 1) * fan_out)) - first;
-    group.walls = walls + first;
+    const std::uint32_t first = rim_sums.first_output(samples.first_output(index * fan_out));
+    group.rim_count = rim_sums.first_output(samples.first_output((index + 1) * fan_out)) - first;
+    group.rims = rims + first;
 
-    bool changed = group.wall_count != (old != nullptr ? old->wall_count : 0);
-    float peak = group.wall_count > 0 ? 0 : -lanes::far;
+    bool changed = group.rim_count != (old != nullptr ? old->rim_count : 0);
+    float peak = group.rim_count > 0 ? 0 : -lanes::far;
     for (std::uint32_t leaf = 0; leaf < fan_out; ++leaf) {
       changed |= changes[index * fan_out + leaf].lowered;
       peak = Lane::max(peak, changes[index * fan_out + leaf].peak);
       group.walled[leaf] = 0;
     }
-    for (std::uint32_t i = 0; i < group.wall_count; ++i) {
-      const Wall wall = group.walls[i];
-      group.note(wall);
-      changed = changed || wall != old->walls[i];
+    for (std::uint32_t i = 0; i < group.rim_count; ++i) {
+      const Rim rim = group.rims[i];
+      group.note(rim);
+      changed = changed || rim != old->rims[i];
     }
     *site.home = changed ? Ref{&group, peak, 0} : site.before;
   }

@@ -28,10 +28,10 @@ using Steps =
              // Cutting a heightfield.
              SiftChunk<SegmentRule>, CountSweeps<SegmentRule>, MakeSweep<SegmentRule>, EnterRepeat, DropRepeat,
              BoundChunk<EnvelopeRule>, ChooseBest<EnvelopeRule>, SiftChunk<EnvelopeRule>, OpenGroup, LowerSample,
-             SurveyLeaf, FindWalls, Pack<Wall>, CloseGroup,
+             SurveyLeaf, FindRims, CloseGroup,
              // Cutting voxels.
              SiftChunk<RunRule>, CountSweeps<RunRule>, MakeSweep<RunRule>, BoundChunk<DistanceRule>,
-             ChooseBest<DistanceRule>, SiftChunk<DistanceRule>, OpenBrick, CarvePoint, Pack<Crossing>, CloseBrick,
+             ChooseBest<DistanceRule>, SiftChunk<DistanceRule>, OpenBrick, CarvePoint, PackCrossing, CloseBrick,
              // Voxelizing.
              CountRows, ScanRow, FillLayer, KeepMark, PlaceMark, CountBrick, StoreBrick, JoinOctants,
              // Meshing a field.

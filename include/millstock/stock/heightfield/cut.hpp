@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "millstock/stock/heightfield/bins.hpp"
+#include "millstock/stock/heightfield/rim_list.hpp"
 #include "millstock/stock/heightfield/sweep_list.hpp"
-#include "millstock/stock/heightfield/walls.hpp"
 #include "millstock/stock/kernels.hpp"
 
 namespace millstock {
@@ -28,7 +28,7 @@ using Patterns = std::vector<std::vector<Sweep>>;
 class BlockCutter {
  public:
   BlockCutter(const Heightfield& stock, const Kernels& kernels, const Control& control)
-      : stock_(stock), kernels_(kernels), control_(control), settler_(stock) {}
+      : stock_(stock), kernels_(kernels), control_(control) {}
 
   void cut(const Bins& bins, const Bins::Bin& bin, Path path, const Patterns& patterns, ChangedTiles& changed) {
     const double cell = stock_.resolution(), half = block_size / 2.0;
@@ -86,59 +86,54 @@ class BlockCutter {
     Peaks peaks;
     for (std::size_t i = 0; i < fan_out; ++i) {
       before[i] = changed[i] ? changed[i].get() : stock_.tile_at(bin.tile_x(i), bin.tile_y(i));
-      if (before[i] != nullptr && before[i]->walls.empty()) peaks.of[i] = std::ranges::max(before[i]->peaks);
+      if (before[i] != nullptr && before[i]->rims.empty()) peaks.of[i] = std::ranges::max(before[i]->peaks);
       if (!stock_.has_sample(bin.tile_x(i), bin.tile_y(i))) peaks.of[i] = -lanes::far;
     }
     const Children tiles = prune(0, node, candidates, peaks);
     for (std::size_t i = 0; i < fan_out; ++i) {
       if (tiles[i].count == 0) continue;
       Tile tile = before[i] != nullptr ? *before[i] : Tile{};
-      if (!cut_tile(child_of(node, i), tiles[i], tile)) continue;
-      settler_.settle(tile, bin.tile_x(i), bin.tile_y(i), false);
-      tile.walls.shrink_to_fit();
-      changed[i] = std::make_shared<Tile>(std::move(tile));
+      rims_.start(tile);
+      const bool lowered = cut_tile(child_of(node, i), tiles[i], tile);
+      if (rims_.finish(stock_, tile, bin.tile_x(i), bin.tile_y(i)) || lowered)
+        changed[i] = std::make_shared<Tile>(std::move(tile));
     }
     if (stock_.pool().bytes_in_use() > control_.memory_limit) throw stock_too_large(stock_, control_);
   }
 
-  /// Returns whether the tile may have changed.
+  /// Returns whether a sample was lowered.
   bool cut_tile(const Node& node, Candidates candidates, Tile& tile) {
     // A sweep that lowers nothing may still push back a wall, so walls count as reaching the blank's top.
     Peaks peaks{tile.peaks};
-    walled_.fill(0);
-    for (const Wall& wall : tile.walls) {
-      const std::size_t sample = wall.edge / 4;
-      walled_[sample / fan_out] |= std::uint16_t(1U << sample % fan_out);
-      peaks.of[sample / group_samples] = 0;
-    }
+    for (const Rim& rim : tile.rims) peaks.of[rim.edge / 4 / group_samples] = 0;
     const Children groups = prune(1, node, candidates, peaks);
-    const std::size_t walls = tile.walls.size();
     bool lowered = false;
     for (std::size_t i = 0; i < fan_out; ++i) {
       if (groups[i].count > 0) lowered |= cut_group(child_of(node, i), groups[i], tile, i);
     }
-    return lowered || tile.walls.size() > walls;
+    return lowered;
   }
 
-  /// Returns whether a sample was lowered.
   bool cut_group(const Node& node, Candidates candidates, Tile& tile, std::size_t index) {
     const Group* before = tile.groups[index].get();
-    const std::uint16_t* walled = &walled_[index * fan_out];
     Peaks peaks;
     if (before != nullptr) {
       kernels_.find_peaks(before->heights.data(), peaks.of.data());
-      for (std::size_t i = 0; i < fan_out; ++i) peaks.of[i] = walled[i] != 0 ? 0 : peaks.of[i];
+      for (std::size_t i = 0; i < fan_out; ++i) peaks.of[i] = rims_.walled(index * fan_out + i) != 0 ? 0 : peaks.of[i];
     }
     const Children leaves = prune(2, node, candidates, peaks);
     if (leaves.back().items + leaves.back().count == leaves.front().items) return false;
 
-    alignas(64) std::array<float, group_samples> heights = {}, makers;
-    if (before != nullptr) heights = before->heights;
+    alignas(64) static constexpr std::array<float, group_samples> level = {};
+    const std::array<float, group_samples>& earlier = before != nullptr ? before->heights : level;
+    alignas(64) std::array<float, group_samples> heights = earlier, makers;
     const Lowered lowered = kernels_.lower(node, list_.sweeps(), leaves.data(), heights.data(), makers.data());
     for (std::size_t i = 0; i < fan_out; ++i) {
-      const unsigned samples = lowered.exposed[i] | walled[i];
-      if (samples != 0 && leaves[i].count > 0)
-        add_rims(child_of(node, i), leaves[i], samples, index * fan_out + i, tile);
+      const unsigned samples = lowered.exposed[i] | rims_.walled(index * fan_out + i);
+      if (samples == 0 || leaves[i].count == 0) continue;
+      rims_.add_leaf(index * fan_out + i, &earlier[i * fan_out], leaves[i].count, [&](float* floors, Rim* rims) {
+        return kernels_.find_rims(child_of(node, i), list_.sweeps(), leaves[i], samples, floors, rims);
+      });
     }
     if (!lowered.any) return false;
 
@@ -148,13 +143,6 @@ class BlockCutter {
     tile.groups[index] = after;
     tile.peaks[index] = lowered.peak;
     return true;
-  }
-
-  void add_rims(const Node& node, Candidates candidates, unsigned samples, std::size_t leaf, Tile& tile) {
-    grow(rims_, 64 * candidates.count);
-    const std::span rims(rims_.data(), kernels_.find_rims(node, list_.sweeps(), candidates, samples, rims_.data()));
-    for (Wall& rim : rims) rim.edge += std::uint32_t(leaf * fan_out * 4);
-    tile.walls.insert(tile.walls.end(), rims.begin(), rims.end());
   }
 
   /// Lists the moves that still show in a group. Keys below `group_samples` are its earlier moves, and the rest
@@ -191,11 +179,9 @@ class BlockCutter {
   const Kernels& kernels_;
   const Control& control_;
   SweepList list_;
-  WallSettler settler_;
+  RimList rims_;
   Buffer<float> scratch_;
   std::array<Buffer<std::uint16_t>, 3> items_;
-  Buffer<Wall> rims_;
-  std::array<std::uint16_t, tile_samples / fan_out> walled_ = {};  // for each leaf, the samples that own a wall
   Buffer<std::uint8_t> slots_ = Buffer<std::uint8_t>(group_samples + SweepList::capacity);
 };
 
@@ -212,7 +198,7 @@ inline void cut(Heightfield& stock, Path path, std::span<const Cutter> cutters, 
   }
 
   std::vector<detail::ChangedTiles> changed(bins.size());
-  parallel_for(task.part(0, 0.99), bins.size(), [&] {
+  parallel_for(task, bins.size(), [&] {
     return [&, cutter = detail::BlockCutter(stock, kernels, task.control)](std::size_t i) mutable {
       cutter.cut(bins, bins[i], path, patterns, changed[i]);
     };
@@ -227,24 +213,7 @@ inline void cut(Heightfield& stock, Path path, std::span<const Cutter> cutters, 
     }
     if (block.tiles != TileBlock{}.tiles) blocks[i] = std::make_shared<const TileBlock>(std::move(block));
   }
-  const auto swap_blocks = [&] {
-    for (std::size_t i = 0; i < bins.size(); ++i) stock.swap_block(bins[i].x, bins[i].y, blocks[i]);
-  };
-
-  // Walls between two tiles need the final heights of both.
-  swap_blocks();
-  try {
-    parallel_for(task.part(0.99, 1), bins.size(), [&] {
-      return [&, settler = WallSettler(stock)](std::size_t i) mutable {
-        for (std::size_t tile = 0; tile < fan_out; ++tile) {
-          if (changed[i][tile]) settler.settle(*changed[i][tile], bins[i].tile_x(tile), bins[i].tile_y(tile), true);
-        }
-      };
-    });
-  } catch (...) {
-    swap_blocks();
-    throw;
-  }
+  for (std::size_t i = 0; i < bins.size(); ++i) stock.swap_block(bins[i].x, bins[i].y, blocks[i]);
 }
 
 }  // namespace millstock

@@ -35,7 +35,7 @@ class TileScanner {
       tile->peaks[i] = std::ranges::max(heights);
       if (std::ranges::min(heights) != 0) tile->groups[i] = stock_.make_unnamed_group(heights);
     }
-    tile->walls = std::move(walls_);
+    set_walls(*tile, std::move(walls_));
     return tile;
   }
 
@@ -143,8 +143,7 @@ inline Heightfield make_heightfield(const Blank& blank, double resolution, const
     };
   });
   for (std::size_t i = 0; i < tiles.size(); ++i) stock.set_tile(x_of(i), y_of(i), tiles[i]);
-  WallSettler settler(stock);
-  for (std::size_t i = 0; i < tiles.size(); ++i) settler.settle(*tiles[i], x_of(i), y_of(i), true);
+  for (std::size_t i = 0; i < tiles.size(); ++i) set_walls(*tiles[i], walls_of(stock, *tiles[i], x_of(i), y_of(i)));
   return stock;
 }
 

@@ -48,6 +48,17 @@ struct Wall {
   friend constexpr bool operator==(const Wall&, const Wall&) = default;
 };
 
+/// Where a sweep that covers a sample ends, on the way to a neighbour. One that covers both is a floor.
+struct Rim : Wall {
+  static constexpr float no_end = 1e30F;
+
+  float level;  ///< Of the sweep, over the sample.
+
+  static constexpr Rim floor(std::uint32_t edge, float level) { return {{edge, no_end, level, 0}, level}; }
+
+  friend constexpr bool operator==(const Rim&, const Rim&) = default;
+};
+
 /// A square of 4 x 4 children, in a block's coordinates.
 struct Node {
   float x, y;   ///< Of its first sample, were the grid even.

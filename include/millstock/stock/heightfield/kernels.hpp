@@ -198,22 +198,29 @@ Lowered lower(const Node& group, const Sweep* sweeps, const Candidates* leaves, 
 }
 
 template <class L>
-std::size_t find_rims(const Node& leaf, const Sweep* sweeps, Candidates candidates, unsigned samples, Wall* rims) {
-  const Wall* first = rims;
+std::size_t find_rims(const Node& leaf, const Sweep* sweeps, Candidates candidates, unsigned samples, float* floors,
+                      Rim* rims) {
+  using F = Float<L>;
+  const Rim* first = rims;
   for (int lane = 0; lane < 16; lane += L::width) {
     Places<L> here = samples_of<L>(leaf, lane);
     for (std::size_t i = 0; i < candidates.count; ++i) {
       const Sweep& sweep = sweeps[candidates.items[i]];
-      envelope::Point<L> point = envelope::locate<L>(envelope::broadcast<L>(sweep), here.x, here.y);
-      const unsigned near = samples >> lane & L::bits(near_rim<L>(sweep, point));
-      for (std::uint32_t direction = 0; direction < 4 && near != 0; ++direction) {
-        Rim<L> rim = rim_beside<L>(sweep, point, direction, leaf.cell);
-        alignas(64) float reach[L::width], foot[L::width];
-        store<L>(reach, rim.exit.distance);
-        store<L>(foot, rim.exit.height);
-        for (unsigned rest = near & L::bits(rim.passes); rest != 0; rest &= rest - 1) {
+      Over<L> over(sweep, here);
+      for (std::uint32_t direction = 0; direction < 4; ++direction) {
+        float* floor = floors + 16 * direction + lane;
+        auto ends = over.ends(direction, leaf.cell);
+        store<L>(floor, L::min(load<L>(floor), L::select(ends, F(far), over.level)));
+        unsigned rest = samples >> lane & L::bits(ends && over.level < load<L>(floor));
+        if (rest == 0) continue;
+        envelope::Exit<L> exit = over.exit(direction, leaf.cell);
+        alignas(64) float reach[L::width], foot[L::width], level[L::width];
+        store<L>(reach, exit.distance);
+        store<L>(foot, exit.height);
+        store<L>(level, over.level);
+        for (; rest != 0; rest &= rest - 1) {
           const int at = L::lowest_bit(rest);
-          *rims++ = {std::uint32_t(lane + at) * 4 + direction, reach[at], foot[at], sweep.move};
+          *rims++ = {{std::uint32_t(lane + at) * 4 + direction, reach[at], foot[at], sweep.move}, level[at]};
         }
       }
     }

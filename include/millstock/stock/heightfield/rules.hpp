@@ -156,31 +156,42 @@ struct Lowest {
   [[nodiscard]] MILLSTOCK_INLINE typename L::Mask exposed() const { return height + F(height_tie) < in_core; }
 };
 
+/// A sweep over samples, and on the way to their neighbours.
 template <class L>
-MILLSTOCK_INLINE typename L::Mask near_rim(const Sweep& sweep, const envelope::Point<L>& point) {
-  return point.distance < Float<L>(sweep.cover) && point.distance >= Float<L>(sweep.core);
-}
-
-template <class L>
-struct Rim {
-  envelope::Exit<L> exit;
-  typename L::Mask passes;  ///< Between the sample and its neighbour.
-};
-
-/// For samples that are `near_rim`. Directions are +X, +Y, -X and -Y.
-template <class L>
-MILLSTOCK_INLINE Rim<L> rim_beside(const Sweep& sweep, const envelope::Point<L>& point, std::uint32_t direction,
-                                   float cell) {
+class Over {
+ public:
   using F = Float<L>;
-  const float way = direction < 2 ? 1.0F : -1.0F;
-  const float du = way * (direction % 2 == 0 ? sweep.ux : sweep.uy),
-              dv = way * (direction % 2 == 0 ? -sweep.uy : sweep.ux);
-  // Whether the neighbour is cut is for its own height to say, so one barely inside the rim counts too.
-  const float inner = sweep.radius - cell / 64 - footprint_shrink;
-  F u = point.u + F(du * cell), v = point.v + F(dv * cell);
-  F beyond = u - clamp<L>(u, F(0.0F), F(sweep.run));
-  return {envelope::leave<L>(sweep, point, du, dv, cell),
-          beyond * beyond + v * v > F(inner > 0 ? inner * inner : -1.0F)};
-}
+  F level;  ///< `far` where it does not cover a sample.
+  typename L::Mask near_rim;
+
+  MILLSTOCK_INLINE Over(const Sweep& sweep, const Places<L>& samples)
+      : sweep_(sweep), point_(envelope::locate<L>(envelope::broadcast<L>(sweep), samples.x, samples.y)) {
+    auto covers = point_.distance < F(sweep.cover);
+    level = L::select(covers, height<L>(sweep.form, envelope::broadcast<L>(sweep), point_), F(far));
+    near_rim = covers && point_.distance >= F(sweep.core);
+  }
+
+  /// Where its rim passes between a sample and its neighbour. Directions are +X, +Y, -X and -Y.
+  [[nodiscard]] MILLSTOCK_INLINE typename L::Mask ends(std::uint32_t direction, float cell) const {
+    // Whether the neighbour is cut is for its own height to say, so one barely inside the rim counts too.
+    const float inner = sweep_.radius - cell / 64 - footprint_shrink;
+    F u = point_.u + F(along(direction) * cell), v = point_.v + F(across(direction) * cell);
+    F beyond = u - clamp<L>(u, F(0.0F), F(sweep_.run));
+    return near_rim && beyond * beyond + v * v > F(inner > 0 ? inner * inner : -1.0F);
+  }
+
+  [[nodiscard]] MILLSTOCK_INLINE envelope::Exit<L> exit(std::uint32_t direction, float cell) const {
+    return envelope::leave<L>(sweep_, point_, along(direction), across(direction), cell);
+  }
+
+ private:
+  [[nodiscard]] MILLSTOCK_INLINE float along(std::uint32_t direction) const {
+    return (direction < 2 ? 1.0F : -1.0F) * (direction % 2 == 0 ? sweep_.ux : sweep_.uy);
+  }
+  [[nodiscard]] MILLSTOCK_INLINE float across(std::uint32_t direction) const { return along((direction + 3) % 4); }
+
+  const Sweep& sweep_;
+  envelope::Point<L> point_;
+};
 
 }  // namespace millstock::kernel

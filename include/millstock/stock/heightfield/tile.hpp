@@ -25,7 +25,7 @@ struct alignas(64) Group {
 struct Tile {
   std::array<std::shared_ptr<const Group>, fan_out> groups;
   std::array<float, fan_out> peaks = {};  ///< The highest sample of each group.
-  std::vector<Wall> walls;                ///< At most one for each sample and direction.
+  std::vector<Rim> rims;                  ///< By rising edge: the `Stair` of each that may have a wall.
 
   [[nodiscard]] float height(std::size_t sample) const {
     const Group* group = groups[sample / group_samples].get();

@@ -1,9 +1,9 @@
-// Turns the rims that pass beside a sample into the one wall that stands there.
+// The walls of a tile, from the rims that it keeps.
 #pragma once
 
 #include <algorithm>
 #include <array>
-#include <optional>
+#include <span>
 #include <vector>
 
 #include "millstock/stock/heightfield/heightfield.hpp"
@@ -12,42 +12,40 @@ namespace millstock {
 
 inline constexpr std::array<int, 4> step_x{1, 0, -1, 0}, step_y{0, 1, 0, -1};  ///< By direction.
 
-class WallSettler {
- public:
-  explicit WallSettler(const Heightfield& stock) : stock_(stock) {}
-
-  /// Keeps the rims that are below their neighbour's height, one to an edge. The tile starts at sample (x0, y0).
-  /// Unless `neighbours_done`, rims on edges that lead out of the tile are left for a second call.
-  void settle(Tile& tile, int x0, int y0, bool neighbours_done) {
-    if (tile.walls.empty()) return;
-    slots_.resize(4 * tile_samples);
-    std::size_t kept = 0;
-    for (const Wall rim : tile.walls) {
-      const std::size_t sample = rim.edge / 4;
-      const int x = x0 + sample_x(sample), y = y0 + sample_y(sample);
-      const int next_x = x + step_x[rim.edge % 4], next_y = y + step_y[rim.edge % 4];
-      if (!stock_.has_sample(x, y) || !stock_.has_sample(next_x, next_y)) continue;
-      const bool inside = (next_x ^ x0) < tile_size && (next_y ^ y0) < tile_size;
-      const float top = inside            ? tile.height(sample_index(next_x, next_y))
-                        : neighbours_done ? stock_.height_at(next_x, next_y)
-                                          : 0;
-      const Stair stair{tile.height(sample), top, float(stock_.resolution())};
-      if (!stair.holds(rim)) continue;
-
-      std::uint32_t& slot = slots_[rim.edge];  // may be left from another tile
-      if ((inside || neighbours_done) && slot < kept && tile.walls[slot].edge == rim.edge) {
-        tile.walls[slot] = stair.merged(tile.walls[slot], rim);
-        continue;
-      }
-      slot = std::uint32_t(kept);
-      tile.walls[kept++] = rim;
-    }
-    tile.walls.resize(kept);
+/// Calls `visit(wall)` by rising edge. `top_of(edge)` is the height of the sample that an edge leads to.
+template <class TopOf, class Visit>
+void for_each_wall(const Tile& tile, float cell, const TopOf& top_of, const Visit& visit) {
+  for (auto first = tile.rims.begin(), end = first; first != tile.rims.end(); first = end) {
+    end = std::find_if(first, tile.rims.end(), [&](const Rim& rim) { return rim.edge != first->edge; });
+    if (Wall wall{}; choose_wall({first, end}, top_of(first->edge), cell, wall)) visit(wall);
   }
+}
 
- private:
-  const Heightfield& stock_;
-  std::vector<std::uint32_t> slots_;  // by edge: where its wall is
-};
+/// The height of the sample that an edge of a tile leads to. The tile starts at sample (x0, y0), and need not be in
+/// the stock yet. It is far below everything if either sample is off the grid.
+inline float top_of(const Heightfield& stock, const Tile& tile, int x0, int y0, std::uint32_t edge) {
+  const int x = x0 + sample_x(edge / 4), y = y0 + sample_y(edge / 4);
+  const int next_x = x + step_x[edge % 4], next_y = y + step_y[edge % 4];
+  if (!stock.has_sample(x, y) || !stock.has_sample(next_x, next_y)) return -Rim::no_end;
+  const bool inside = (next_x ^ x0) < tile_size && (next_y ^ y0) < tile_size;
+  return inside ? tile.height(sample_index(next_x, next_y)) : stock.height_at(next_x, next_y);
+}
+
+inline std::vector<Wall> walls_of(const Heightfield& stock, const Tile& tile, int x0, int y0) {
+  std::vector<Wall> walls;
+  for_each_wall(
+      tile, float(stock.resolution()), [&](std::uint32_t edge) { return top_of(stock, tile, x0, y0, edge); },
+      [&](const Wall& wall) { walls.push_back(wall); });
+  return walls;
+}
+
+/// For a tile that has its heights, and whose sweeps are not known.
+inline void set_walls(Tile& tile, std::vector<Wall> walls) {
+  std::ranges::stable_sort(walls, {}, &Wall::edge);
+  tile.rims.resize(walls.size());
+  std::ranges::transform(walls, tile.rims.begin(), [&](const Wall& wall) {
+    return Rim{wall, tile.height(wall.edge / 4)};
+  });
+}
 
 }  // namespace millstock

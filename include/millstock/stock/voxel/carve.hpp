@@ -90,9 +90,11 @@ class Carver {
     return voxel::earliest<L>(load<L>(entry(candidate, direction % 3)), direction);
   }
 
-  /// What a new crossing has to beat.
-  [[nodiscard]] MILLSTOCK_INLINE float limit(int direction, int point) const {
-    return (leaf_.crossed[direction] >> point & 1) != 0 ? leaf_.reach[direction][point] - tie_ : edge_end;
+  /// What a sweep's crossing has to beat.
+  [[nodiscard]] MILLSTOCK_INLINE float limit(int direction, int point, std::uint32_t sweep) const {
+    if ((leaf_.crossed[direction] >> point & 1) == 0) return edge_end;
+    const bool earlier = (leaf_.renewed[direction] >> point & 1) != 0 && sweep < makers_[direction][point];
+    return limit_of(leaf_.reach[direction][point], earlier, tie_);
   }
 
   /// Returns the lanes in which another candidate may be within the edge too.
@@ -112,7 +114,7 @@ class Carver {
 
   MILLSTOCK_INLINE void follow_the_rest(int direction, unsigned open) {
     alignas(64) float limits[L::width];
-    for (int lane = 0; lane < L::width; ++lane) limits[lane] = limit(direction, point_[lane]);
+    for (int lane = 0; lane < L::width; ++lane) limits[lane] = limit(direction, point_[lane], 0);
     for (std::size_t i = 0; i < candidates_.count; ++i) {
       for (unsigned rest = open & L::bits(earliest(i, direction) < load<L>(limits)); rest != 0; rest &= rest - 1)
         follow(i, direction, L::lowest_bit(rest));
@@ -122,7 +124,8 @@ class Carver {
   /// Queues one edge and one candidate, and takes that pair out of later searches.
   MILLSTOCK_INLINE void follow(std::size_t candidate, int direction, int lane) {
     float& estimate = entry(candidate, direction % 3)[lane];
-    const float distance = estimate < 0 ? -estimate : estimate, end = limit(direction, point_[lane]);
+    const float distance = estimate < 0 ? -estimate : estimate,
+                end = limit(direction, point_[lane], candidates_.items[candidate]);
     estimate = 0;
     if (distance >= end) return;
     for (int axis = 0; axis < 3; ++axis) {
@@ -151,8 +154,10 @@ class Carver {
     store<L>(normal[2], met.gradient.z);
     for (unsigned found = met.found; found != 0; found &= found - 1) {
       const int lane = L::lowest_bit(found), direction = queue_.direction[lane], point = queue_.point[lane];
-      if (queue_.distance[lane] >= limit(direction, point)) continue;
-      leaf_.reach[direction][point] = queue_.distance[lane];
+      const float distance = as_stored(queue_.distance[lane]);
+      if (queue_.distance[lane] >= edge_end || distance >= limit(direction, point, queue_.sweep[lane])) continue;
+      leaf_.reach[direction][point] = distance;
+      makers_[direction][point] = queue_.sweep[lane];
       for (int axis = 0; axis < 3; ++axis) leaf_.normal[direction][point][axis] = -normal[axis][lane];
       leaf_.move[direction][point] = sweeps_[queue_.sweep[lane]].move;
       leaf_.crossed[direction] |= std::uint64_t{1} << point;
@@ -170,6 +175,7 @@ class Carver {
   Queue queue_ = {};
   alignas(64) float place_[3][L::width];
   int point_[L::width];
+  std::uint32_t makers_[6][64];  // the sweeps of the crossings that are renewed
   std::size_t queued_ = 0;
   const Cube& cube_;
   float tie_;

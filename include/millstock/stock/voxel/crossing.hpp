@@ -49,7 +49,7 @@ struct Crossing {
     return make(edge_of(0, 0, 0, direction), 1, outward, no_move);
   }
 
-  [[nodiscard]] MILLSTOCK_PORTABLE Float3 normal() const {
+  [[nodiscard]] MILLSTOCK_INLINE Float3 normal() const {
     const float u = float(folded_normal[0]) / 32767, v = float(folded_normal[1]) / 32767,
                 z = 1 - std::abs(u) - std::abs(v);
     const float fold = std::max(-z, 0.0F);

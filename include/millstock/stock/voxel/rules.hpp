@@ -99,6 +99,15 @@ MILLSTOCK_INLINE float step_along(int axis, int direction) {
   return direction == axis ? 1.0F : direction == axis + 3 ? -1.0F : 0.0F;
 }
 
+/// What a sweep has to beat where another's crossing stands. A tie goes to the `earlier`, or the order in which they
+/// are followed, and so the batching, would choose between the two normals at a crease.
+MILLSTOCK_INLINE float limit_of(float reach, bool earlier, float tie) { return earlier ? reach + tie : reach - tie; }
+
+/// A distance as it will be stored, which is what later cuts compare with.
+MILLSTOCK_INLINE float as_stored(float reach) {
+  return float(int((reach < 1 ? reach : 1) * 65535.0F + 0.499F)) / 65535;
+}
+
 /// The two earliest of the estimates along an edge.
 template <class L>
 struct Likeliest {

@@ -50,12 +50,9 @@ inline unsigned changed_groups(const Tile* one, const Tile* other) {
   const Tile untouched, &a = one != nullptr ? *one : untouched, &b = other != nullptr ? *other : untouched;
   unsigned groups = 0;
   for (std::size_t i = 0; i < fan_out; ++i) groups |= a.groups[i] != b.groups[i] ? 1U << i : 0;
-  const auto same = [](const Wall& p, const Wall& q) {
-    return p.edge == q.edge && p.reach == q.reach && p.foot == q.foot && p.move == q.move;
-  };
-  if (std::ranges::equal(a.walls, b.walls, same)) return groups;
+  if (a.rims == b.rims) return groups;
   for (const Tile* tile : {&a, &b}) {
-    for (const Wall& wall : tile->walls) groups |= 1U << wall.edge / 4 / group_samples;
+    for (const Rim& rim : tile->rims) groups |= 1U << rim.edge / 4 / group_samples;
   }
   return groups;
 }

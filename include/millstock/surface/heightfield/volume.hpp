@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <numeric>
 #include <vector>
@@ -13,26 +14,38 @@
 namespace millstock {
 namespace surface {
 
-inline double volume_in(const Window& window) {
+/// Of the cells of the group that starts at a sample.
+inline double volume_in(const Window& window, int x0, int y0) {
+  const int columns = std::min(group_size, window.columns() - x0), y1 = std::min(y0 + group_size, window.rows());
+  const auto width = [&](int axis, int from, int to) {
+    return window.position(axis, to) - window.position(axis, from);
+  };
+  if (window.all_solid() && window.untouched(x0, y0))
+    return width(0, x0, x0 + columns) * width(1, y0, y1) * -window.bottom();
+
   double volume = 0;
   const auto add_prism = [&](const Site& first, const Site& second, const Site& third, std::uint32_t /*move*/) {
     const Vec3 a = position_of(window, first), b = position_of(window, second), c = position_of(window, third);
     volume += (b - a).cross(c - a).z() / 2 * ((a.z() + b.z() + c.z()) / 3 - window.bottom());
   };
-  for (int y = 0; y < window.rows(); ++y) {
-    double section = 0;
-    for (int x = 0; x < window.columns(); ++x) {
-      if (window.broken(x, y)) {
-        BrokenCell(window, x, y).top(add_prism);
-      } else if (window.solid(x, y)) {
-        const double rising = double{window.height(x, y)} + window.height(x + 1, y + 1);
-        const double falling = double{window.height(x + 1, y)} + window.height(x, y + 1);
-        const double mean = (rising + falling + (window.splits_rising(x, y) ? rising : falling)) * (1.0 / 6);
-        section += (mean - window.bottom()) * (window.position(0, x + 1) - window.position(0, x));
-      }
+  std::array<double, group_size> sections = {};  // of each column: this loop has no branch, and so is vectorised
+  for (int y = y0; y < y1; ++y) {
+    const double depth = width(1, y, y + 1), bottom = window.bottom();
+    int broken = 0;
+    for (int i = 0; i < group_size; ++i) {
+      const int x = x0 + i;
+      const float rising = window.height(x, y) + window.height(x + 1, y + 1);
+      const float falling = window.height(x + 1, y) + window.height(x, y + 1);
+      const float sum = rising + falling + (window.splits_rising(x, y) ? rising : falling);
+      const int whole = int(window.solid(x, y)) & int(!window.broken(x, y));
+      sections[unsigned(i)] += whole * depth * (sum * (1.0 / 6) - bottom);
+      broken |= int(window.broken(x, y));
     }
-    volume += section * (window.position(1, y + 1) - window.position(1, y));
+    for (int x = x0; broken != 0 && x < x0 + columns; ++x) {
+      if (window.broken(x, y)) BrokenCell(window, x, y).top(add_prism);
+    }
   }
+  for (int i = 0; i < columns; ++i) volume += sections[unsigned(i)] * width(0, x0 + i, x0 + i + 1);
   return volume;
 }
 
@@ -43,7 +56,11 @@ inline double volume_in(const Heightfield& stock, const Patch& patch, Window& wi
            -window.bottom();
   }
   window.load(patch.x0, patch.y0);
-  return volume_in(window);
+  double volume = 0;
+  for (int y = 0; y < window.rows(); y += group_size) {
+    for (int x = 0; x < window.columns(); x += group_size) volume += volume_in(window, x, y);
+  }
+  return volume;
 }
 
 }  // namespace surface

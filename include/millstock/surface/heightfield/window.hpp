@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "millstock/stock/heightfield/walls.hpp"
@@ -47,8 +48,9 @@ class Window {
     crossings_.clear();
     crossing_of_.fill(0);
     broken_.fill(0);
+    load_material();
     load_walls();
-    load_rims();
+    if (!all_solid_) load_rims();
   }
 
   [[nodiscard]] int columns() const { return columns_; }  ///< Of cells.
@@ -76,6 +78,12 @@ class Window {
   /// False only if no edge of the cell has a crossing, so that its corners are all solid or all not.
   [[nodiscard]] bool broken(int x, int y) const { return broken_[index(x, y)] != 0; }
 
+  /// Whether all the corners of a group's cells are at the blank's top.
+  [[nodiscard]] bool untouched(int x, int y) const {
+    return group_at(x, y) == nullptr && group_at(x + group_size, y) == nullptr &&
+           group_at(x, y + group_size) == nullptr && group_at(x + group_size, y + group_size) == nullptr;
+  }
+
   /// Whether a whole cell is split from (x, y) to (x + 1, y + 1). The diagonal goes the way that the surface is
   /// straighter, which keeps a crease from notching.
   [[nodiscard]] bool splits_rising(int x, int y) const {
@@ -93,15 +101,19 @@ class Window {
     return tiles_[unsigned(y + tile_size) / tile_size * 3 + unsigned(x + tile_size) / tile_size];
   }
 
+  [[nodiscard]] const Group* group_at(int x, int y) const {
+    const Tile* tile = tile_of(x, y);
+    return tile != nullptr ? tile->groups[child_at(group_size, x, y)].get() : nullptr;
+  }
+
   void load_heights() {
-    static constexpr std::array<float, fan_out> untouched = {};
+    static constexpr std::array<float, fan_out> level = {};
     for (int y = -halo; y < tile_size + halo; y += leaf_size) {
       for (int x = -halo; x < tile_size + halo; x += leaf_size) {
-        const Tile* tile = tile_of(x, y);
-        const Group* group = tile != nullptr ? tile->groups[child_at(group_size, x, y)].get() : nullptr;
-        const float* leaf = group != nullptr ? &group->heights[child_at(leaf_size, x, y) * fan_out] : untouched.data();
+        const Group* group = group_at(x, y);
+        const float* leaf = group != nullptr ? &group->heights[child_at(leaf_size, x, y) * fan_out] : level.data();
         for (int row = 0; row < leaf_size; ++row, leaf += leaf_size)
-          std::copy_n(leaf, leaf_size, &heights_[index(x, y + row)]);
+          std::memcpy(&heights_[index(x, y + row)], leaf, leaf_size * sizeof(float));
       }
     }
   }
@@ -111,18 +123,23 @@ class Window {
       for (const int tile_x : {0, tile_size}) {
         const Tile* tile = tile_of(tile_x, tile_y);
         if (tile == nullptr) continue;
-        for (const Wall& wall : tile->walls)
-          add_wall(tile_x + sample_x(wall.edge / 4), tile_y + sample_y(wall.edge / 4), wall);
+        const auto x_of = [&](std::uint32_t edge) { return tile_x + sample_x(edge / 4); };
+        const auto y_of = [&](std::uint32_t edge) { return tile_y + sample_y(edge / 4); };
+        const auto top_of = [&](std::uint32_t edge) {
+          const int x = x_of(edge), y = y_of(edge), next_x = x + step_x[edge % 4], next_y = y + step_y[edge % 4];
+          const bool within =
+              std::min(next_x, next_y) >= 0 && std::max(x, next_x) <= columns_ && std::max(y, next_y) <= rows_;
+          return within ? height(next_x, next_y) : -Rim::no_end;
+        };
+        for_each_wall(*tile, float(stock_.resolution()), top_of,
+                      [&](const Wall& wall) { add_wall(x_of(wall.edge), y_of(wall.edge), wall); });
       }
     }
   }
 
-  /// A stored wall may since have been buried, so it counts only if it is below the surface beside it.
   void add_wall(int x, int y, const Wall& wall) {
     const int dx = step_x[wall.edge % 4], dy = step_y[wall.edge % 4], axis = int(wall.edge % 2), sign = dx + dy;
     const int first_x = std::min(x, x + dx), first_y = std::min(y, y + dy);
-    if (first_x < 0 || first_y < 0 || std::max(x, x + dx) > columns_ || std::max(y, y + dy) > rows_) return;
-    if (height(x, y) >= height(x + dx, y + dy)) return;
 
     // The top carries on the higher side's surface, at the gentler of its last two slopes. It climbs no
     // more than a cell, since it may level off unseen.
@@ -138,11 +155,15 @@ class Window {
     const double climb = std::min(gentler * (at - position(axis, low + sign)), stock_.resolution());
     const float top = std::min(0.0F, float(height(x + dx, y + dy) + climb));
     if (top - wall.foot < min_wall_) return;
-    set_crossing(first_x, first_y, axis,
-                 {at, sign > 0 ? std::array{wall.foot, top} : std::array{top, wall.foot}, wall.move});
+    std::array heights = sign > 0 ? std::array{wall.foot, top} : std::array{top, wall.foot};
+    if (solid(x, y) == solid(x + dx, y + dy)) {  // or else it leads to a rim
+      heights = {std::max(heights[0], through_), std::max(heights[1], through_)};
+      if (!solid(x, y) || std::abs(heights[0] - heights[1]) < min_wall_) return;
+    }
+    set_crossing(first_x, first_y, axis, {at, heights, wall.move});
   }
 
-  void load_rims() {
+  void load_material() {
     unsigned all = 1;
     for (int y = 0; y <= rows_; ++y) {
       std::uint8_t* solid = &solid_[index(0, y)];
@@ -153,24 +174,19 @@ class Window {
       for (int x = 0, last = columns_; x <= last; ++x) all &= solid[x];
     }
     all_solid_ = all != 0;
-    if (all_solid_ && crossings_.empty()) return;
-    for (int y = 0; y <= rows_; ++y) {
-      for (int x = 0; x <= columns_; ++x) {
-        if (x < columns_) fit_to_material(x, y, 0);
-        if (y < rows_) fit_to_material(x, y, 1);
-      }
-    }
   }
 
-  /// Gives an edge with one solid end its rim, and keeps any other wall above the bottom.
-  void fit_to_material(int x, int y, int axis) {
-    const bool first = solid(x, y), second = solid(x + 1 - axis, y + axis);
-    if (first != second) return set_crossing(x, y, axis, find_rim(x, y, axis, first ? 0 : 1));
-    std::uint16_t& slot = crossing_of_[2 * index(x, y) + std::size_t(axis)];
-    if (slot == 0) return;
-    std::array<float, 2>& heights = crossings_[slot - 1U].heights;
-    heights = {std::max(heights[0], through_), std::max(heights[1], through_)};
-    if (!first || std::abs(heights[0] - heights[1]) < min_wall_) slot = 0;
+  /// Gives each edge with one solid end its rim.
+  void load_rims() {
+    for (int y = 0; y <= rows_; ++y) {
+      for (int axis = 0; axis < (y < rows_ ? 2 : 1); ++axis) {
+        const std::uint8_t *row = &solid_[index(0, y)], *next = &solid_[index(1 - axis, y + axis)];
+        if (std::equal(row, row + columns_ + axis, next)) continue;
+        for (int x = 0; x < columns_ + axis; ++x) {
+          if (row[x] != next[x]) set_crossing(x, y, axis, find_rim(x, y, axis, next[x]));
+        }
+      }
+    }
   }
 
   /// Follows the surface from the solid end, `side`, to the first of: the blank's outline, the bottom, or a wall
