@@ -44,6 +44,21 @@ FAULTS = {
         "shank",
         7,
     ),
+    "a step down is deeper than the flutes": (
+        lambda d: (f"G0 X30 Y20 Z5; G1 Z-4; G3 I-2; G1 Z{-8 - d}; G3 I-2", tool(flute_length=4)),
+        "shank",
+        6,
+    ),
+    "a step down leaves its last path": (
+        lambda d: (f"G0 X10 Y15 Z5; G1 Z-4; X50 Y25; X10 Y15; Z-8; X50 Y{25 + d * 17**0.5 / 4}", tool(flute_length=4)),
+        "shank",
+        7,
+    ),
+    "a rapid repeats a ramp too low": (
+        lambda d: (f"G0 X10 Y20 Z5; G1 Z-3; X50 Z-3.5; G0 X10 Z{-3 - d}", tool("bull", corner_radius=1)),
+        "rapid",
+        5,
+    ),
     "a T-slot's neck rubs": (
         lambda d: (f"T1 M6 M3; G0 X-15 Y20 Z-9; G1 X75; T2 M6 M3; G1 Y{21 + d}; X-15", TSLOT),
         "shank",

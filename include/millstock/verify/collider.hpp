@@ -8,6 +8,7 @@
 #include "millstock/verify/collisions.hpp"
 #include "millstock/verify/history.hpp"
 #include "millstock/verify/passage.hpp"
+#include "millstock/verify/precedents.hpp"
 #include "millstock/verify/stickout.hpp"
 
 namespace millstock {
@@ -67,13 +68,17 @@ class Collider {
     const auto reaches = [&](const Stroke& stroke, const Solid& solid) {
       return stroke.sink > solid.low + tolerance_ && applies(stroke);
     };
-    const bool any = std::ranges::any_of(track_.strokes(), [&](const Stroke& stroke) {
+    const auto any_reaches = [&](const Stroke& stroke) {
       return std::ranges::any_of(stroke.parts->*part, [&](const Solid& solid) { return reaches(stroke, solid); });
-    });
-    if (!any) return;
+    };
+    if (std::ranges::none_of(track_.strokes(), any_reaches)) return;
+    const auto wanted = [&](const Stroke& stroke) { return part != &ToolParts::holder && any_reaches(stroke); };
+    const Precedents precedents(track_, wanted, task_);
     report<Sweep>(kind, text, stock(), [&](const Span& span, std::vector<Sweep>& made) {
       for (const Solid& solid : span.stroke->parts->*part) {
-        if (reaches(*span.stroke, solid)) made.emplace_back(track_, span, solid);
+        if (!reaches(*span.stroke, solid)) continue;
+        precedents.for_each_new(span, solid, part == &ToolParts::flutes,
+                                [&](const Span& fresh) { made.emplace_back(track_, fresh, solid); });
       }
     });
   }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <optional>
 #include <tuple>
 #include <vector>
 
@@ -47,6 +48,14 @@ class CutList {
     Vec3 slopes;  ///< The steepest along each axis.
   };
 
+  /// The foot of a wall. Material is below its floor or beyond its wall, and one bound for both would be loose by the
+  /// size of the cell.
+  struct Foot {
+    Corners below;
+    Vec3 down;
+    Cover wall;
+  };
+
   /// Material less deep than `film` may be rounding.
   CutList(double finest, double film) : finest_(finest), film_(film) {}
 
@@ -55,6 +64,7 @@ class CutList {
   double gather(const Legacy<Cut>& from, const Cell& cell, double begin, double end, double cap, Legacy<Cut>& to) {
     cuts_.clear();
     covers_.clear();
+    foot_.reset();
     to.made.clear();
     cell_ = cell;
     begin_ = begin;
@@ -81,7 +91,19 @@ class CutList {
     }
     if (ready_ == 0 || (!covers_.empty() && covers_.back().owner == best_)) return false;
     covers_.push_back(make_cover(best_));
+    foot_.reset();
     return true;
+  }
+
+  /// Of the last cover, or null if its cut has none in the cell.
+  const Foot* foot() {
+    if (foot_) return &*foot_;
+    const Sweep& sweep = cuts_[best_].cut->sweep;
+    const std::optional<Corners> below = sweep.below_floor(cell_);
+    if (!below || below->maxCoeff() < -cell_.radius() || below->minCoeff() > cap_) return nullptr;
+    const Sweep wall = sweep.bottomless();
+    foot_ = {*below, -sweep.axis(), make_cover(best_, wall, wall.sound(cell_, finest_, cap_))};
+    return &*foot_;
   }
 
   /// Of the last cover. A cut may end just where the body does, or where another cut begins.
@@ -155,8 +177,12 @@ class CutList {
   }
 
   [[nodiscard]] Cover make_cover(std::size_t owner) const {
-    Cover cover{owner, {}, -cuts_[owner].sounding.slope, {}};
-    cover.ceiling = cuts_[owner].cut->sweep.clearance(cell_, finest_, cover.slopes);
+    return make_cover(owner, cuts_[owner].cut->sweep, cuts_[owner].sounding);
+  }
+
+  [[nodiscard]] Cover make_cover(std::size_t owner, const Sweep& sweep, const Sounding& sounding) const {
+    Cover cover{owner, {}, -sounding.slope, {}};
+    cover.ceiling = sweep.clearance(cell_, finest_, cover.slopes);
     return cover;
   }
 
@@ -178,6 +204,7 @@ class CutList {
   std::size_t ready_ = 0, best_ = 0;  // how many cuts `improve` has passed, and the best of them
   std::vector<Entry> cuts_;
   std::vector<Cover> covers_;
+  std::optional<Foot> foot_;
 };
 
 }  // namespace millstock::verify

@@ -160,9 +160,10 @@ inline std::vector<StockPiece> find_pieces(const Voxels& stock, const Task& task
   RunJoiner joiner;
   std::vector<RunJoiner::Row> layer(std::size_t(rows) + 1);
   struct Part {
-    const voxel::Brick* brick;  ///< Null if it is solid.
-    int x, size;
+    const voxel::Brick* brick;
+    int x, size;  ///< It goes on past one brick only if its rows are all in or all out.
   };
+  const auto has_whole_rows = [](std::uint64_t bits) { return bits == (bits & 0x0101010101010101) * 0xFF; };
   std::vector<std::vector<Part>> parts(std::size_t(rows / side));
   for (int z = 0; z < stock.lattice.points.z(); ++z) {
     task.report(0);
@@ -171,13 +172,17 @@ inline std::vector<StockPiece> find_pieces(const Voxels& stock, const Task& task
       if (y % side == 0 && z % side == 0) {
         row.clear();
         verify::along_row(stock.root, 0, y, z, stock.lattice.size, [&](const voxel::Octant& octant, int x, int size) {
-          row.push_back({octant.uniform() ? nullptr : &octant.brick(), x, size});
+          const voxel::Brick& brick = octant.brick();
+          const bool goes_on = !row.empty() && row.back().x + row.back().size == x &&
+                               row.back().brick->solid == brick.solid &&
+                               std::ranges::all_of(brick.solid, has_whole_rows);
+          (goes_on ? row.back() : row.emplace_back(Part{&brick, x, 0})).size += size;
         });
       }
       joiner.start_row(y, z);
       for (const auto& [brick, x, size] : row) {
-        brick == nullptr ? joiner.add(x, x + size)
-                         : joiner.add_bits(x, brick->solid[std::size_t(z % side)] >> y % side * side & 0xFF);
+        const std::uint64_t bits = brick->solid[std::size_t(z % side)] >> y % side * side & 0xFF;
+        bits == 0xFF ? joiner.add(x, x + size) : joiner.add_bits(x, bits);
       }
       joiner.join(layer[std::size_t(y)]);
       layer[std::size_t(y) + 1] = joiner.join(layer[std::size_t(y) + 1]);

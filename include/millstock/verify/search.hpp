@@ -9,6 +9,8 @@
 #include <atomic>
 #include <deque>
 #include <functional>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "millstock/verify/cuts.hpp"
@@ -39,16 +41,34 @@ class Searcher {
         finest_(inquiry.tolerance / 64),
         film_(inquiry.tolerance / 4),
         efforts_(inquiry.questions.size(), inquiry.effort),
-        met_(inquiry.moves),
+        met_(inquiry.moves, '\0'),
         labelled_(inquiry.spots.size()),
         cuts_(finest_, film_) {}
 
-  /// Calls `poll()` now and then, which may throw.
-  void search(const Prospect<Probe>& parent, const std::function<void()>& poll, std::size_t depth = 0) {
+  /// Halves cells at most `levels` times or, given 0, until it first finds that a move meets material. Returns whether
+  /// nothing is left open. Calls `poll()` now and then, which may throw.
+  bool search(const Prospect<Probe>& parent, std::size_t levels, const std::function<void()>& poll,
+              std::size_t depth = 0) {
     if (++visits_ % 256 == 0) poll();
+    if (levels == 0 ? any_met_ : depth == levels) return false;
     if (levels_.size() == depth) levels_.emplace_back();
+    bool closed = true;
     for (const int side : {-1, 1}) {
-      if (narrow(parent, parent.cell.part(parent.axis, side), levels_[depth])) search(levels_[depth], poll, depth + 1);
+      if (narrow(parent, parent.cell.part(parent.axis, side), levels_[depth]))
+        closed &= search(levels_[depth], levels, poll, depth + 1);
+    }
+    return closed;
+  }
+
+  /// Takes note of a witness, which may be another searcher's.
+  void learn(const Witness& witness) {
+    if (!labelled_.empty()) {
+      labelled_[witness.label] = true;
+    } else if (inquiry_.questions[witness.question].each_move) {
+      met_[std::size_t(witness.span.begin)] = 1;
+      any_met_ = true;
+    } else {
+      efforts_[witness.question] = 0;
     }
   }
 
@@ -95,8 +115,8 @@ class Searcher {
 
   /// Only where each move is asked about.
   [[nodiscard]] bool has_move(const Span& span, bool met) const {
-    const auto end = met_.begin() + std::ptrdiff_t(std::ceil(span.end));
-    return std::find(met_.begin() + std::ptrdiff_t(span.begin), end, met) != end;
+    const auto first = std::size_t(span.begin), end = std::size_t(std::ceil(span.end));
+    return std::string_view(met_).substr(first, end - first).find(char(met)) != std::string_view::npos;
   }
 
   [[nodiscard]] bool settled(const Asked<Probe>& asked) const {
@@ -108,6 +128,15 @@ class Searcher {
     const double enough = question(*probe.asked).missed_below;
     return (material + probe.sounding.ceiling).maxCoeff() < enough ||
            (material + probe.asked->probe.facing(cell_, way)).maxCoeff() < enough;
+  }
+
+  /// By the last cover. A probe that sinks no more than a little below a floor is cleared by the wall alone.
+  [[nodiscard]] bool covered(const Entry& probe) {
+    if (clears(cuts_.cover()->ceiling, cuts_.cover()->way, probe)) return true;
+    const CutList::Foot* foot = cuts_.foot();
+    if (foot == nullptr) return false;
+    const double sunk = std::max((foot->below + probe.asked->probe.facing(cell_, foot->down)).maxCoeff(), 0.0);
+    return sunk < question(*probe.asked).missed_below && clears(foot->wall.ceiling + sunk, foot->wall.way, probe);
   }
 
   void add(const Asked<Probe>& asked, bool tangled, Legacy<Asked<Probe>>& to) {
@@ -129,12 +158,11 @@ class Searcher {
   void clear_probes(double horizon) {
     std::size_t kept = 0;
     for (const Entry& probe : probes_) {
-      const auto covered = [&] { return clears(cuts_.cover()->ceiling, cuts_.cover()->way, probe); };
       if (probe.begin >= horizon) break;
-      if (cuts_.cover() != nullptr && covered()) continue;
+      if (cuts_.cover() != nullptr && covered(probe)) continue;
       if (cuts_.improve(probe.begin)) {
         if (cuts_.leaves_only_film(solid_.ceiling)) break;
-        if (covered()) continue;
+        if (covered(probe)) continue;
       }
       if (kept == 0) slopes_ = cuts_.cover() != nullptr ? cuts_.cover()->slopes : Vec3::Zero();
       probes_[kept++] = probe;
@@ -167,14 +195,7 @@ class Searcher {
       }
       return;
     }
-    witnesses.push_back({asked.question, label_, span, point, inside + material});
-    if (!labelled_.empty()) {
-      labelled_[label_] = true;
-    } else if (question(asked).each_move) {
-      met_[std::size_t(span.begin)] = true;
-    } else {
-      efforts_[asked.question] = 0;
-    }
+    learn(witnesses.emplace_back(Witness{asked.question, label_, span, point, inside + material}));
   }
 
   /// Where a tool's edge follows a crease of the design, cells would have to be as small as the tolerance all along
@@ -213,9 +234,11 @@ class Searcher {
   const Inquiry& inquiry_;
   double finest_, film_;
   std::vector<std::size_t> efforts_;
-  std::vector<bool> met_, labelled_;
+  std::string met_;  // a flag for each move; bytes are quick to search
+  std::vector<bool> labelled_;
   std::deque<Prospect<Probe>> levels_;
   std::size_t visits_ = 0;
+  bool any_met_ = false;
 
   // Of the cell in hand.
   Cell cell_ = {};
@@ -228,6 +251,10 @@ class Searcher {
 };
 
 /// The witnesses are the same on any number of threads.
+///
+/// Going straight down is quickest where nothing meets. But it comes upon each move at the fringe of its contact, in
+/// the finest cells, where one coarse cell would serve many. So a share that finds one starts again, a few levels at a
+/// time.
 template <class Probe>
 std::vector<Witness> search(const Material& material, const Box& place, const std::vector<Asked<Probe>>& probes,
                             const Inquiry& inquiry, const Task& task) {
@@ -248,26 +275,34 @@ std::vector<Witness> search(const Material& material, const Box& place, const st
     for (const int side : {-1, 1}) open(prospects[next], prospects[next].cell.part(prospects[next].axis, side));
   }
 
-  std::vector<std::vector<Witness>> found(prospects.size() - next);
   std::vector<Witness> witnesses = std::exchange(first.witnesses, {});
+  std::vector<const Prospect<Probe>*> pending;
+  for (; next < prospects.size(); ++next) pending.push_back(&prospects[next]);
   const std::thread::id caller = std::this_thread::get_id();
   std::atomic<bool> stopped = false;
-  parallel_for(task, found.size(), [&] {
-    return [&](std::size_t i) {
-      Searcher<Probe> searcher = first;
-      searcher.search(prospects[next + i], [&] {
-        if (stopped) throw Error(Fault::cancelled, "cancelled");
-        try {
-          if (std::this_thread::get_id() == caller) task.report(double(i) / double(found.size()));
-        } catch (...) {
-          stopped = true;
-          throw;
-        }
-      });
-      found[i] = std::move(searcher.witnesses);
-    };
-  });
-  for (const std::vector<Witness>& more : found) witnesses.insert(witnesses.end(), more.begin(), more.end());
+  for (const std::size_t levels : {0U, 6U, 10U, 14U, 18U, 22U, ~0U}) {
+    std::vector<std::vector<Witness>> found(pending.size());
+    parallel_for(task, pending.size(), [&] {
+      return [&](std::size_t i) {
+        const auto poll = [&] {
+          if (stopped) throw Error(Fault::cancelled, "cancelled");
+          try {
+            if (std::this_thread::get_id() == caller) task.report(double(i) / double(found.size()));
+          } catch (...) {
+            stopped = true;
+            throw;
+          }
+        };
+        Searcher<Probe> searcher = first;
+        if (searcher.search(*pending[i], levels, poll)) pending[i] = nullptr;
+        found[i] = std::move(searcher.witnesses);
+      };
+    });
+    for (const std::vector<Witness>& more : found) {
+      for (const Witness& witness : more) first.learn(witnesses.emplace_back(witness));
+    }
+    if (std::erase(pending, nullptr) == found.size()) break;
+  }
   return witnesses;
 }
 

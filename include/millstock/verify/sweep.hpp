@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <optional>
 
 #include "millstock/stock/voxel/distance.hpp"
 #include "millstock/verify/cell.hpp"
@@ -77,6 +78,7 @@ class Sweep {
   [[nodiscard]] const Box& bounds() const { return bounds_; }
   [[nodiscard]] double length() const { return length_; }
   [[nodiscard]] double turn() const { return form_.turn; }
+  [[nodiscard]] Vec3 axis() const { return Vec3(form_.z); }
   [[nodiscard]] bool vague() const { return error_ >= Stray::unknown; }
   [[nodiscard]] bool coarse(const Cell& cell, double finest) const {
     return error_ > cell.grain(solid_->radius, finest);
@@ -124,6 +126,22 @@ class Sweep {
       slopes = slopes.cwiseMax(Vec3(found.gradient.x, found.gradient.y, found.gradient.z).cwiseAbs());
     }
     return corners + (error_ + form_.turn * cell.radius() / 2);
+  }
+
+  /// A flat-ended cylinder's sweep holds what is both above a floor and within its wall. This is how far below the
+  /// floor the cell is; nothing for any other solid.
+  [[nodiscard]] std::optional<Corners> below_floor(const Cell& cell) const {
+    if (form_.round != 0 || form_.side_z != 0 || form_.turn != 0 || form_.mirror < Solid::endless) return {};
+    const bool plunges = std::hypot(form_.drift[0], form_.drift[1]) < 1e-9;
+    const double floor = form_.low + (plunges ? -0.5 : 0.5) * std::abs(form_.drift[2]);
+    return cell.corners(floor - axis().dot(cell.centre) - form_.offset[2] + error_, -axis());
+  }
+
+  /// That wall: the same sweep, going on down without end.
+  [[nodiscard]] Sweep bottomless() const {
+    Sweep wall = *this;
+    wall.form_.low = wall.form_.corner_z = -Solid::endless;
+    return wall;
   }
 
  private:
