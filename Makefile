@@ -1,5 +1,5 @@
 # A thin front for the CMake presets. Each target first installs what it needs.
-.PHONY: demo build viewer develop test lint format sanitize portability shipping abi-baseline clang aarch64 windows bench clean
+.PHONY: demo build viewer develop test lint format sanitize portability shipping abi-baseline clang aarch64 windows bench bench-wide clean
 
 export CMAKE_CXX_COMPILER_LAUNCHER ?= ccache
 export CCACHE_BASEDIR ?= $(CURDIR)
@@ -77,6 +77,10 @@ clang aarch64 windows:
 bench: develop
 	cmake --build build --target millstock_bench millstock_command millstock_python yardstick truth
 	.venv/bin/python bench/run.py $(BENCH_FLAGS)
+
+bench-wide: develop
+	cmake --build build --target wide_c wide_headers millstock_command millstock_python yardstick
+	PYTHONPATH=$(CURDIR)/build/python .venv/bin/python bench/wide/rank.py $(BENCH_FLAGS)
 
 clean:
 	rm -rf build

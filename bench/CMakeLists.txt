@@ -3,6 +3,11 @@ millstock_find(benchmark)
 add_executable(millstock_bench jobs.cpp)
 target_link_libraries(millstock_bench PRIVATE millstock::static millstock_core benchmark::benchmark)
 
+add_executable(wide_c wide/driver.c)
+target_link_libraries(wide_c PRIVATE millstock::shared m)
+add_executable(wide_headers wide/driver.cpp)
+target_link_libraries(wide_headers PRIVATE millstock::static millstock_core)
+
 if(MILLSTOCK_CUDA)
   add_executable(millstock_cuda_bench cuda/measure.cpp)
   target_include_directories(millstock_cuda_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -1,0 +1,82 @@
+"""What work should cost on one thread, in Y. The rates are those of the tuned jobs, and of their targets."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from features import STEPS
+
+import millstock
+
+START = 0.002  # of any call
+SEGMENTS_OF_AN_ARC = 32
+WRITING = {"stl": 60e-9, "ply": 30e-9, "obj": 150e-9, "glb": 40e-9, "png": 50e-9, "html": 200e-9}  # a triangle
+DRAWING = {"png": 0.15, "html": 0.4}  # the pixels
+
+
+@dataclass
+class Work:
+    text: int
+    """Bytes, of programs and of all else that the job reads."""
+    moves: int
+    segments: int
+    voxels: bool = False
+    cells: int = 0
+    """Of a heightfield, that are cut."""
+    triangles: int = 0
+    cut_triangles: int = 0
+    points: int = 0
+    findings: int = 0
+
+    def should_take(self, feature: str) -> float:
+        parse = 5e-9 * self.text
+        if self.voxels:
+            cut = 3e-6 * self.segments + 0.25e-6 * self.cut_triangles
+        else:
+            cut = 0.25e-6 * self.segments + 6e-9 * self.cells + 20e-9 * self.cut_triangles
+        mesh = 70e-9 * self.triangles + 5e-9 * self.cells
+        rays = 0.4e-6 * self.points
+        checked = parse + 2 * cut + 0.002 * self.findings
+        costs = {
+            "path": parse,
+            "cut": parse + cut,
+            "check": checked,
+            "compare": checked + 8 * mesh,
+            "data": parse + cut + 6e-6 * self.segments + 0.25e-6 * self.cut_triangles,
+            "save": parse + cut + mesh / 2,
+            "load": mesh / 2,
+            "mesh": mesh,
+            "simplify": 1e-6 * self.triangles,
+            "chunks": 1.5 * mesh,
+            "section": mesh / 2,
+            "rays": rays,
+            "intervals": 2 * rays,
+            "contains": rays / 2,
+            "heights": rays,
+            "sample": 2 * rays,
+            "recut": cut,
+            "play": 4 * (cut + mesh) + STEPS * 0.002,
+            "seek": STEPS * cut / 10,
+            "singly": self.moves / 10 * (100e-6 if self.voxels else 20e-6),
+        }
+        costs |= {
+            kind: costs["cut"] + mesh + rate * self.triangles + DRAWING.get(kind, 0) for kind, rate in WRITING.items()
+        }
+        return START + costs[feature]
+
+
+def work_of(job: Path, inputs: list[Path], cuts: bool) -> Work:
+    """`inputs` are the files that it reads besides its programs."""
+    program = millstock.path(job).program
+    arcs = int(np.sum(program.moves["kind"] == millstock.MoveKind.ARC))
+    text = sum(Path(file).stat().st_size for file in [*program.files, *inputs])
+    work = Work(text, len(program.moves), len(program.moves) + SEGMENTS_OF_AN_ARC * arcs)
+    if cuts:
+        result = millstock.run(job)
+        stock, mesh = result.stock, result.stock.mesh()
+        work.voxels, work.findings = stock.model == "voxel", len(result.findings)
+        work.triangles, work.cut_triangles = len(mesh.triangles), int(np.sum(mesh.move_ids != millstock.NO_MOVE))
+        work.points = int((stock.bounds[1][0] - stock.bounds[0][0]) / (2 * stock.resolution)) ** 2
+        if not work.voxels:
+            work.cells = len(stock.changed_spans(millstock.Simulation.from_result(result).stock).heights)
+    return work
