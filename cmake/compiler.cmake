@@ -16,7 +16,7 @@ else()
   add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
   # Two formulas that are written alike must give the same bits, as they do on x86-64, where nothing is fused.
   if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    add_compile_options(-ffp-contract=off)
+    add_compile_options(-ffp-contract=off -Wno-psabi)  # the second hides notes on how GCC 9 passed arguments
   endif()
 endif()
 if(MINGW)
