@@ -26,7 +26,6 @@ class Work:
     triangles: int = 0
     cut_triangles: int = 0
     points: int = 0
-    findings: int = 0
 
     def should_take(self, feature: str) -> float:
         parse = 5e-9 * self.text
@@ -36,7 +35,7 @@ class Work:
             cut = 0.25e-6 * self.segments + 6e-9 * self.cells + 20e-9 * self.cut_triangles
         mesh = 70e-9 * self.triangles + 5e-9 * self.cells
         rays = 0.4e-6 * self.points
-        checked = parse + 2 * cut + 0.002 * self.findings
+        checked = parse + 2 * cut
         costs = {
             "path": parse,
             "cut": parse + cut,
@@ -69,12 +68,12 @@ def work_of(job: Path, inputs: list[Path], cuts: bool) -> Work:
     """`inputs` are the files that it reads besides its programs."""
     program = millstock.path(job).program
     arcs = int(np.sum(program.moves["kind"] == millstock.MoveKind.ARC))
-    text = sum(Path(file).stat().st_size for file in [*program.files, *inputs])
+    text = sum(file.stat().st_size for file in [*map(Path, program.files), *inputs])
     work = Work(text, len(program.moves), len(program.moves) + SEGMENTS_OF_AN_ARC * arcs)
     if cuts:
-        result = millstock.run(job)
+        result = millstock.run(job, checks=False)
         stock, mesh = result.stock, result.stock.mesh()
-        work.voxels, work.findings = stock.model == "voxel", len(result.findings)
+        work.voxels = stock.model == "voxel"
         work.triangles, work.cut_triangles = len(mesh.triangles), int(np.sum(mesh.move_ids != millstock.NO_MOVE))
         work.points = int((stock.bounds[1][0] - stock.bounds[0][0]) / (2 * stock.resolution)) ** 2
         if not work.voxels:

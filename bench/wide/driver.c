@@ -1,4 +1,5 @@
-/* Times one feature through the C interface, as features.py does from Python: driver JOB FEATURE. Prints seconds. */
+/* Times one feature through the C interface, as features.py does from Python: driver JOB FEATURE. Prints seconds,
+ * and the most kilobytes that the process has held. */
 #define _POSIX_C_SOURCE 200809L /* NOLINT: for clock_gettime */
 #include <math.h>
 #include <millstock.h>
@@ -25,6 +26,15 @@ static double now(void) {
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);
   return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+/* getrusage would count the parent's memory too. */
+static long peak_kilobytes(void) {
+  char line[256] = "";
+  FILE* status = fopen("/proc/self/status", "r");
+  while (status != NULL && fgets(line, sizeof line, status) != NULL && strncmp(line, "VmHWM:", 6) != 0) continue;
+  if (status != NULL) fclose(status);
+  return strtol(line + 6, NULL, 10);
 }
 
 /* Nothing is freed, since the process ends with its one feature. */
@@ -135,10 +145,8 @@ int main(int argc, char** argv) {
   must(millstock_job_load(argv[1], &job, &error));
   must(millstock_job_run(job, &options, &one, &result, &error));
   if (!is("path")) must(millstock_result_stock(result, &stock, &error));
-  if (is("path") || write_output(result, stock)) {
-    printf("%.6f\n", now() - start);
-  } else {
-    printf("%.6f\n", is("play") || is("seek") || is("singly") ? time_playback(result) : time_query(stock));
-  }
+  const int whole = is("path") || write_output(result, stock), plays = is("play") || is("seek") || is("singly");
+  const double seconds = whole ? now() - start : plays ? time_playback(result) : time_query(stock);
+  printf("%.6f %ld\n", seconds, peak_kilobytes());
   return 0;
 }

@@ -76,7 +76,9 @@ def of_a_stock(job: Path, feature: str) -> float:
     stock, sim = result.stock, Simulation.from_result(result)
     (low, high), cell, blank = np.array(stock.bounds), stock.resolution, sim.stock
     points = points_over(stock)
-    origins, directions = points + np.float32([-5, -5, 10]), np.tile(np.float32([1, 1, -2]), (len(points), 1))
+    origins, directions = points.copy(), np.empty_like(points)
+    origins += (-5, -5, 10)
+    directions[:] = (1, 1, -2)
     plan, texels = np.ascontiguousarray(points[:, :2]), math.isqrt(len(points)) // 2
     moves = result.program.moves[: len(result.program.moves) // 10]
     mesh = stock.mesh() if feature == "simplify" else None

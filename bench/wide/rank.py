@@ -2,10 +2,9 @@
 
 import argparse
 import json
-import os
+import math
 import random
 import re
-import resource
 import subprocess
 import sys
 import tempfile
@@ -23,7 +22,7 @@ import millstock
 HERE = Path(__file__).resolve().parent
 BUILD, CORPUS = HERE.parents[1] / "build", HERE.parents[2] / "shared" / "corpus"
 SMALL, USUAL, LARGE = 0.05, 1, 10
-PATIENCE = 60  # seconds of processor time, for one run
+PATIENCE = 15  # seconds, for one run
 
 
 @dataclass
@@ -42,7 +41,9 @@ def trials() -> Iterator[tuple[str, shapes.Shape, list[str]]]:
     for name, shape in shapes.AWKWARD.items():
         yield name, shape, ["check"]
         yield f"{name} on voxels", shapes.as_voxels(shape), ["check"]
-    yield "tilted", shapes.tilted, ["check"]
+    yield "tilted", shapes.tilted, ["check", "data"]
+    yield "trochoids", shapes.trochoids, ["check", "data"]
+    yield "short flutes", shapes.short_flutes, ["check"]
     for kind in ("stl", "obj", "stock"):
         yield f"blank from .{kind}", shapes.with_blank(kind), ["cut"]
     yield "tool table", shapes.tool_table, ["path"]
@@ -65,37 +66,42 @@ def commands(job: Path, feature: str) -> dict[str, list[str | Path]]:
     return found
 
 
-def measure(command: list[str | Path], folder: Path) -> tuple[float, float]:
-    """The least seconds of a few new processes, and their megabytes. The command is timed whole; drivers say."""
-    times: list[float] = []
-    while len(times) < 5 and sum(times) < 0.4:
+def measure(command: list[str | Path], folder: Path) -> list[float]:
+    """The least seconds of a few new processes, and from C's driver its peak memory too. The command is timed whole."""
+    runs: list[list[float]] = []
+    while len(runs) < 5 and sum(run[0] for run in runs) < 0.3:
         start = time.perf_counter()
-        with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-            resource.prlimit(process.pid, resource.RLIMIT_CPU, (PATIENCE, PATIENCE))
-            assert process.stdout is not None
-            printed = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
+        try:
+            done = subprocess.run(command, cwd=folder, capture_output=True, timeout=PATIENCE)
+        except subprocess.TimeoutExpired:
+            return [PATIENCE, math.nan]
         whole = time.perf_counter() - start
-        if os.waitstatus_to_exitcode(status) not in (0, 1) and whole < PATIENCE:
-            raise RuntimeError(f"{command} failed")
-        times.append(whole if command[0] == BUILD / "millstock" or whole >= PATIENCE else float(printed))
-    return min(times), usage.ru_maxrss * 1024 / 1e6
+        if done.returncode not in (0, 1):
+            raise RuntimeError(done.stderr.decode())
+        runs.append([whole] if command[0] == BUILD / "millstock" else [float(word) for word in done.stdout.split()])
+    return min(runs)
 
 
-def time_all(job: Path, feature: str, folder: Path) -> dict[str, tuple[float, float]]:
-    return {name: measure(command, folder) for name, command in commands(job, feature).items()}
+def time_all(job: Path, feature: str, folder: Path) -> dict[str, list[float]]:
+    """What is too slow through one interface is not tried through the next."""
+    times = {}
+    for name, command in commands(job, feature).items():
+        times[name] = measure(command, folder)
+        if times[name][0] > PATIENCE / 3:
+            break
+    return times
 
 
-def cell(times: dict[str, tuple[float, float]]) -> str:
+def cell(times: dict[str, list[float]]) -> str:
     return ", ".join(
-        f"{seconds * 1000:.3g}" if seconds < 1 else f"{seconds * 1000:.0f}" for seconds, _ in times.values()
+        f"{seconds * 1000:.3g}" if seconds < 1 else f"{seconds * 1000:.0f}" for seconds, *_ in times.values()
     )
 
 
-def distance(times: dict[str, tuple[float, float]], work: Work, feature: str, y: float) -> float:
+def distance(times: dict[str, list[float]], work: Work, feature: str, y: float) -> float:
     """Of the slowest interface. The command may take Y / 50 to start."""
     allowed = work.should_take(feature) * y
-    return max(seconds / (allowed + (y / 50 if name == "command" else 0)) for name, (seconds, _) in times.items())
+    return max(seconds / (allowed + (y / 50 if name == "command" else 0)) for name, (seconds, *_) in times.items())
 
 
 def generated(folder: Path, seed: int, only: str, y: float) -> Iterator[Row]:

@@ -232,6 +232,22 @@ def tilted(job: Draft) -> None:
         job.lines.append(f"GOTO/{x:.4f},{y:.4f},{z - 15:.4f},{i:.6f},{j:.6f},{math.sqrt(1 - i * i - j * j):.6f}")
 
 
+def trochoids(job: Draft) -> None:
+    job.blank(40, 0.05)
+    job.tool("flat")
+    for y in range(6, int(job.side), 10):
+        job.lines += [f"G0 X-5 Y{y} Z5", "G1 Z-5"]
+        job.lines += [f"G1 X{0.8 * k:.1f}\nG3 I{-job.rng.uniform(2, 2.1):.3f}" for k in range(int(job.side / 0.8))]
+        job.lines.append("G0 Z5")
+
+
+def short_flutes(job: Draft) -> None:
+    """The shank rubs all along a finishing pass."""
+    job.blank(25, 0.05)
+    job.tool("ball", "diameter = 6\nflute_length = 3")
+    job.stroke(job.raster(0.3, 0.2))
+
+
 def crashes(job: Draft) -> None:
     """Hundreds of findings."""
     job.blank(100, 0.05)

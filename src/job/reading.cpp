@@ -42,7 +42,7 @@ class JobReader {
         located ? read_cutter_locations(setup, moves.get(), text, path, task) : read_header(text, path);
     if (reading_.passes.empty()) read_libraries(header.unit);
     if (!reading_.stock) reading_.stock = header.stock;
-    crib_.headers.insert(crib_.headers.begin(), header.tools);
+    crib_.headers.emplace(crib_.headers.begin(), header.tools);
     crib_.given = setup.tools;
     crib_.given.insert(crib_.given.end(), job_.tools.begin(), job_.tools.end());
     const std::string dialect = moves ? "moves" : located ? "apt" : read_gcode(setup, text, path, header, task);
@@ -106,7 +106,7 @@ class JobReader {
   void read_libraries(double program_unit) {
     const double unit = job_.tool_table_units.empty() ? program_unit : unit_named(job_.tool_table_units);
     for (const std::string& path : job_.tool_libraries) {
-      crib_.libraries.push_back(read_tool_library(path, {unit, std::int32_t(crib_.libraries.size() + 1)}, inputs_));
+      crib_.libraries.emplace_back(read_tool_library(path, {unit, std::int32_t(crib_.libraries.size() + 1)}, inputs_));
       if (extension_of(path) != ".tbl" || !job_.tool_table_units.empty()) continue;
       reading_.warnings.push_back(message(path, ": a tool table has no units, so it is read in ",
                                           unit == 1 ? "millimetres" : "inches", "; tool_table_units says otherwise"));

@@ -32,8 +32,8 @@ bool agree(const DescribedTool& a, const DescribedTool& b) {
 /// The most that one source says of a tool. It has no shape if the source contradicts itself, or cannot be right.
 std::optional<DescribedTool> look_up(const ToolCrib::Source& source, std::int32_t number) {
   std::optional<DescribedTool> best;
-  for (const DescribedTool& entry : source) {
-    if (entry.number != number) continue;
+  for (auto [at, end] = source.equal_range(number); at != end; ++at) {
+    const DescribedTool& entry = at->second;
     if (best && best->tool && entry.tool && !agree(*best, entry)) {
       return DescribedTool{
           number, entry.place, {}, 0, message("it is both ", as_flag(*best->tool), " and ", as_flag(*entry.tool))};
@@ -113,7 +113,7 @@ class Lookup {
 std::set<std::int32_t> numbers_in(std::span<const ToolCrib::Source> sources) {
   std::set<std::int32_t> numbers;
   for (const ToolCrib::Source& source : sources) {
-    for (const DescribedTool& entry : source) numbers.insert(entry.number);
+    for (const auto& [number, entry] : source) numbers.insert(number);
   }
   return numbers;
 }

@@ -21,7 +21,12 @@ struct ToolChoice {
 
 /// The job beats a library, which beats what programs say of their own tools.
 struct ToolCrib {
-  using Source = std::vector<DescribedTool>;
+  /// Those of one number stay in their order.
+  struct Source : std::multimap<std::int32_t, DescribedTool> {
+    explicit Source(const std::vector<DescribedTool>& tools) {
+      for (const DescribedTool& tool : tools) emplace(tool.number, tool);
+    }
+  };
 
   std::vector<Tool> given;
   /// Within each list, an earlier source beats a later one.

@@ -20,7 +20,7 @@ namespace millstock::cutting {
 /// What every thread shares.
 struct Scene {
   double sliver;  ///< A cut thinner than this may be only the chords of an arc.
-  Track track;
+  Trail trail;
   History history;
   BlankProbe blank;
   const Kernels& kernels;
@@ -28,11 +28,11 @@ struct Scene {
 
   Scene(const Simulation& simulation, const Batch& route, const Task& task)
       : sliver(std::max(simulation.chord_tolerance(), 5e-4)),
-        track(simulation.stock(), route, simulation.cutters(), sliver / 4, task.part(0, 0.5)),
-        history(track, task.part(0.5, 1)),
+        trail(simulation.stock(), route, simulation.cutters(), sliver / 4, task.part(0, 0.5)),
+        history(trail, task.part(0.5, 1)),
         blank(simulation.blank()),
         kernels(simulation.stock().kernels()) {
-    for (const Cutter& cutter : track.cutters()) outlines.push_back(outline_of(cutter.solids));
+    for (const Cutter& cutter : trail.cutters()) outlines.push_back(outline_of(cutter.solids));
   }
   Scene(const Scene&) = delete;
   Scene& operator=(const Scene&) = delete;
@@ -43,8 +43,8 @@ class Contact {
  public:
   explicit Contact(const Scene& scene)
       : scene_(scene),
-        upright_(scene.track, scene.history, scene.kernels),
-        tilted_(scene.track, scene.history, scene.kernels) {}
+        upright_(scene.trail, scene.history, scene.kernels),
+        tilted_(scene.trail, scene.history, scene.kernels) {}
 
   /// A share `t` along a segment. The radial depth and the angle are of the ring that removes the most.
   Load load(std::uint32_t segment, double t) {
@@ -92,21 +92,21 @@ class Contact {
 
   /// Returns false if the tool is clear of the blank.
   bool begin(std::uint32_t segment, double t) {
-    const Track& track = scene_.track;
-    const Cutter& cutter = track.cutter(segment);
-    const Pose from = track.pose(segment - 1), to = track.pose(segment), pose = Track::between(from, to, t);
-    const Box reach = track.reach(cutter, pose, pose);
+    const Trail& trail = scene_.trail;
+    const Cutter& cutter = trail.cutter(segment);
+    const Pose from = trail.pose(segment - 1), to = trail.pose(segment), pose = Trail::between(from, to, t);
+    const Box reach = trail.reach(cutter, pose, pose);
     if (reach.isEmpty() || (from.tip == to.tip && from.axis == to.axis)) return false;
-    now_ = {segment, pose, track.girth(cutter, pose)};
+    now_ = {segment, pose, trail.girth(cutter, pose)};
     const auto across = [&](const Vec3& v) -> Vec3 { return v - v.dot(pose.axis) * pose.axis; };
-    const Vec3 velocity = (to.tip - from.tip) / track.travel_of(segment);
+    const Vec3 velocity = (to.tip - from.tip) / trail.travel_of(segment);
     feed_ = across(velocity);
     climb_ = velocity.dot(pose.axis);
-    tilt_ = across(to.axis - from.axis) / track.travel_of(segment);
+    tilt_ = across(to.axis - from.axis) / trail.travel_of(segment);
 
-    const auto [low, high] = track.heights(pose);
+    const auto [low, high] = trail.heights(pose);
     edges_.clear();
-    for (const Edge& edge : scene_.outlines[track[segment].cutter]) {
+    for (const Edge& edge : scene_.outlines[trail[segment].cutter]) {
       if (const Edge part = edge.clipped(low, high); part.length > 1e-6) edges_.push_back(part);
     }
     scene_.history.find(reach, segment, roots_);

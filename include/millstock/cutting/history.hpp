@@ -1,4 +1,4 @@
-// A track's sweeps in a tree, so that the few that matter at a point are found without trying the rest.
+// A trail's sweeps in a tree, so that the few that matter at a point are found without trying the rest.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 #include <unsupported/Eigen/BVH>
 #include <vector>
 
-#include "millstock/cutting/track.hpp"
+#include "millstock/cutting/trail.hpp"
 
 namespace millstock::cutting {
 
@@ -36,17 +36,17 @@ class History {
     bool upright;
   };
 
-  History(const Track& track, const Task& task) : track_(track) {
+  History(const Trail& trail, const Task& task) : trail_(trail) {
     // A repeat holds no point that the first did not, and every moment near it would have to try it.
     const auto hash = [&](const Strand& strand) {
-      const Vec3 mixed = track[strand.first - 1].tip + 0.618 * track[strand.last].tip + track.pose(strand.last).axis;
+      const Vec3 mixed = trail[strand.first - 1].tip + 0.618 * trail[strand.last].tip + trail.pose(strand.last).axis;
       return std::hash<double>()(mixed.dot(Vec3(1, 1.3247, 1.7549)));
     };
     const auto equal = [this](const Strand& a, const Strand& b) { return same(a, b); };
     std::unordered_set<Strand, decltype(hash), decltype(equal)> seen(0, hash, equal);
-    for (std::uint32_t first = 1; first < track.size(); ++first) {
-      if (track[first].cutter == no_cutter) continue;
-      if (roots_.size() % 1024 == 0) task.report(double(first) / double(track.size()));
+    for (std::uint32_t first = 1; first < trail.size(); ++first) {
+      if (trail[first].cutter == no_cutter) continue;
+      if (roots_.size() % 1024 == 0) task.report(double(first) / double(trail.size()));
       const Root root = gather(first);
       if (seen.insert(root.strand).second) roots_.push_back(root);
       first = root.strand.last;
@@ -90,26 +90,26 @@ class History {
   };
 
   [[nodiscard]] bool same(const Strand& a, const Strand& b) const {
-    if (a.size() != b.size() || track_[a.first].cutter != track_[b.first].cutter) return false;
+    if (a.size() != b.size() || trail_[a.first].cutter != trail_[b.first].cutter) return false;
     for (std::uint32_t i = 0; i <= a.size(); ++i) {
-      const Pose one = track_.pose(a.first - 1 + i), other = track_.pose(b.first - 1 + i);
+      const Pose one = trail_.pose(a.first - 1 + i), other = trail_.pose(b.first - 1 + i);
       if (one.tip != other.tip || one.axis != other.axis) return false;
     }
     return true;
   }
 
   Root gather(std::uint32_t first) {
-    const Cutter& cutter = track_.cutter(first);
-    const Pose start = track_.pose(first - 1), end = track_.pose(first);
-    const double width = 2 * track_.girth(cutter, end);
-    Root root{{first, first}, track_.reach(cutter, start, end), track_.upright(cutter, start, end)};
-    for (std::uint32_t i = first + 1; i < track_.size() && track_[i].cutter == track_[first].cutter; ++i) {
-      const Pose from = track_.pose(i - 1), to = track_.pose(i);
-      if (track_.travel(i) - track_.travel(first - 1) > width || to.axis.dot(start.axis) < 0.98 ||
-          track_.upright(cutter, from, to) != root.upright)
+    const Cutter& cutter = trail_.cutter(first);
+    const Pose start = trail_.pose(first - 1), end = trail_.pose(first);
+    const double width = 2 * trail_.girth(cutter, end);
+    Root root{{first, first}, trail_.reach(cutter, start, end), trail_.upright(cutter, start, end)};
+    for (std::uint32_t i = first + 1; i < trail_.size() && trail_[i].cutter == trail_[first].cutter; ++i) {
+      const Pose from = trail_.pose(i - 1), to = trail_.pose(i);
+      if (trail_.travel(i) - trail_.travel(first - 1) > width || to.axis.dot(start.axis) < 0.98 ||
+          trail_.upright(cutter, from, to) != root.upright)
         break;
       root.strand.last = i;
-      root.reach.extend(track_.reach(cutter, from, to));
+      root.reach.extend(trail_.reach(cutter, from, to));
     }
     root.strand = build(first, root.strand.last);
     return root;
@@ -130,19 +130,19 @@ class History {
 
   [[nodiscard]] float slack(std::uint32_t first, std::uint32_t last) const {
     if (first == last) return 0;
-    const Cutter& cutter = track_.cutter(first);
-    const Pose from = track_.pose(first - 1), to = track_.pose(last);
-    const double start = track_.travel(first - 1), travel = track_.travel(last) - start;
-    const double lever = track_.lever(cutter, from, to) + travel;
+    const Cutter& cutter = trail_.cutter(first);
+    const Pose from = trail_.pose(first - 1), to = trail_.pose(last);
+    const double start = trail_.travel(first - 1), travel = trail_.travel(last) - start;
+    const double lever = trail_.lever(cutter, from, to) + travel;
     double furthest = 0;
     for (std::uint32_t i = first; i < last; ++i) {
-      const Pose pose = track_.pose(i), chord = Track::between(from, to, (track_.travel(i) - start) / (travel + 1e-12));
+      const Pose pose = trail_.pose(i), chord = Trail::between(from, to, (trail_.travel(i) - start) / (travel + 1e-12));
       furthest = std::max(furthest, (pose.tip - chord.tip).norm() + lever * (pose.axis - chord.axis).norm());
     }
-    return float(furthest + track_.stray(cutter, from, to));
+    return float(furthest + trail_.stray(cutter, from, to));
   }
 
-  const Track& track_;
+  const Trail& trail_;
   std::vector<Root> roots_;
   std::vector<Strand> parts_;
   Eigen::KdBVH<double, 3, std::uint32_t> tree_;

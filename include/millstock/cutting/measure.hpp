@@ -16,14 +16,14 @@ MILLSTOCK_DEFINITION CuttingData measure_cutting(const Simulation& simulation, c
   if (!(spacing >= 0)) throw Error(message("spacing ", spacing, " is not a positive length"));
   const Task task{control, Stage::measure};
   const Scene scene(simulation, route.batch, task.part(0, 0.05));
-  const Layout layout(scene.track, route.moves, spacing, control);
+  const Layout layout(scene.trail, route.moves, spacing, control);
 
   constexpr std::size_t stretch = 512;  // segments
-  std::vector<Shares> stretches((scene.track.size() + stretch - 1) / stretch);
+  std::vector<Shares> stretches((scene.trail.size() + stretch - 1) / stretch);
   parallel_for(task.part(0.05, 1), stretches.size(), [&] {
     return [&, tally = Tally(scene, layout)](std::size_t i) mutable {
       stretches[i] = tally.run(std::uint32_t(std::max<std::size_t>(i * stretch, 1)),
-                               std::uint32_t(std::min((i + 1) * stretch, scene.track.size())));
+                               std::uint32_t(std::min((i + 1) * stretch, scene.trail.size())));
     };
   });
 
@@ -58,15 +58,15 @@ MILLSTOCK_DEFINITION std::vector<double> sample_cutting(const Simulation& simula
   using namespace cutting;
   const Task task{control, Stage::measure};
   const Scene scene(simulation, route.batch, task.part(0, 0.5));
-  const Track& track = scene.track;
+  const Trail& trail = scene.trail;
   std::vector<double> volumes(points.size());
   parallel_for(task.part(0.5, 1), points.size(), [&] {
     return [&, contact = Contact(scene)](std::size_t i) mutable {
-      const std::size_t first = track.first_of(points[i].move), end = track.first_of(points[i].move + 1);
+      const std::size_t first = trail.first_of(points[i].move), end = trail.first_of(points[i].move + 1);
       if (first == end) return;
-      const double start = track.travel(first - 1), travel = track.travel(end - 1) - start;
-      const auto [segment, t] = track.locate(start + points[i].fraction * travel, first, end - 1);
-      if (track[segment].cutter != no_cutter) volumes[i] = travel * contact.load(segment, t).flux;
+      const double start = trail.travel(first - 1), travel = trail.travel(end - 1) - start;
+      const auto [segment, t] = trail.locate(start + points[i].fraction * travel, first, end - 1);
+      if (trail[segment].cutter != no_cutter) volumes[i] = travel * contact.load(segment, t).flux;
     };
   });
   return volumes;

@@ -28,8 +28,8 @@ struct Moment {
 template <class AnySweep>
 class Nearby {
  public:
-  Nearby(const Track& track, const History& history, const Kernels& kernels)
-      : track_(track), history_(history), kernels_(kernels) {}
+  Nearby(const Trail& trail, const History& history, const Kernels& kernels)
+      : trail_(trail), history_(history), kernels_(kernels) {}
 
   void reset(const Moment& now, std::span<const std::uint32_t> roots) {
     now_ = now;
@@ -38,7 +38,7 @@ class Nearby {
     for (const std::uint32_t index : roots) {
       const History::Root& root = history_.root(index);
       if (root.upright != upright) continue;
-      const Cutter& cutter = track_.cutter(root.strand.first);
+      const Cutter& cutter = trail_.cutter(root.strand.first);
       for (std::uint32_t i = 0; i < (upright ? cutter.pieces.size() : cutter.solids.size()); ++i) add(root.strand, i);
     }
     roots_ = std::uint32_t(entries_.size());
@@ -126,19 +126,19 @@ class Nearby {
 
   void add(const Strand& strand, std::uint32_t piece) {
     if (strand.first > now_.segment) return;
-    const Cutter& cutter = track_.cutter(strand.first);
+    const Cutter& cutter = trail_.cutter(strand.first);
     const bool single = strand.size() == 1, current = single && strand.last == now_.segment;
-    const Pose from = track_.pose(strand.first - 1), to = current ? now_.pose : track_.pose(strand.last);
+    const Pose from = trail_.pose(strand.first - 1), to = current ? now_.pose : trail_.pose(strand.last);
     // The tool's surface is on that of its last few sweeps, and rounding must not put it inside them.
-    const bool recent = single && track_.travel(now_.segment - 1) - track_.travel(strand.last) < now_.girth / 2;
-    const double growth = recent ? -voxel::shrink - track_.stray(cutter, from, to) : strand.slack;
+    const bool recent = single && trail_.travel(now_.segment - 1) - trail_.travel(strand.last) < now_.girth / 2;
+    const double growth = recent ? -voxel::shrink - trail_.stray(cutter, from, to) : strand.slack;
     if constexpr (upright) {
       Sweep sweep = sweep_pattern(grown(cutter.pieces[piece], growth), 0);
       sweep.cover = sweep.radius * sweep.radius;
       if (!lay_along(sweep, from.tip, to.tip, now_.pose.tip, max_tool_size)) return;
       sweeps_.push_back(sweep);
     } else {
-      const voxel::Segment segment = voxel::make_segment(from, to, Track::turn(from, to), {}, now_.pose.tip, 1);
+      const voxel::Segment segment = voxel::make_segment(from, to, Trail::turn(from, to), {}, now_.pose.tip, 1);
       sweeps_.push_back(
           voxel::make_sweep(segment, grown(cutter.solids[piece], growth + voxel::shrink), Vec3::Zero(), 1));
     }
@@ -160,7 +160,7 @@ class Nearby {
     return solid;
   }
 
-  const Track& track_;
+  const Trail& trail_;
   const History& history_;
   const Kernels& kernels_;
   Moment now_ = {};

@@ -1,4 +1,4 @@
-// Integrates the tool's load along a track, into the bites that it falls in.
+// Integrates the tool's load along a trail, into the bites that it falls in.
 #pragma once
 
 #include <algorithm>
@@ -13,9 +13,9 @@ namespace millstock::cutting {
 /// Which bites each move has.
 class Layout {
  public:
-  Layout(const Track& track, std::size_t moves, double spacing, const Control& control)
+  Layout(const Trail& trail, std::size_t moves, double spacing, const Control& control)
       : spacing_(spacing > 0 ? spacing : HUGE_VAL), lengths_(moves), firsts_(moves + 1) {
-    for (std::size_t i = 0; i < track.size(); ++i) lengths_[track[i].move] = track.distances(i).second;
+    for (std::size_t i = 0; i < trail.size(); ++i) lengths_[trail[i].move] = trail.distances(i).second;
     const auto limit = double(std::min(max_bites, control.memory_limit / 2 / sizeof(Bite)));
     for (std::size_t move = 0; move < moves; ++move) {
       const double end = firsts_[move] + std::max(std::ceil(lengths_[move] / spacing_ - 1e-6), 1.0);
@@ -88,7 +88,7 @@ struct Shares {
 /// One thread's.
 class Tally {
  public:
-  Tally(const Scene& scene, const Layout& layout) : track_(scene.track), layout_(layout), contact_(scene) {}
+  Tally(const Scene& scene, const Layout& layout) : trail_(scene.trail), layout_(layout), contact_(scene) {}
 
   Shares run(std::uint32_t first, std::uint32_t end) {
     shares_ = {};
@@ -96,7 +96,7 @@ class Tally {
       const std::uint32_t last = last_of_curve(first, end);
       if (last > first) {
         first = follow_curve(first, last, end) + 1;
-      } else if (track_[first].cutter != no_cutter) {
+      } else if (trail_[first].cutter != no_cutter) {
         follow_segment(first++);
       } else {
         spread(first++, {});
@@ -111,26 +111,26 @@ class Tally {
   /// Short segments that bend gently are the chords of one curve, along which the load changes no faster than it
   /// would along one segment.
   [[nodiscard]] std::uint32_t last_of_curve(std::uint32_t first, std::uint32_t end) const {
-    if (track_[first].cutter == no_cutter) return first;
-    const Cutter& cutter = track_.cutter(first);
-    const Pose start = track_.pose(first);
-    const double girth = track_.girth(cutter, start), length = track_.working_length(cutter, start);
+    if (trail_[first].cutter == no_cutter) return first;
+    const Cutter& cutter = trail_.cutter(first);
+    const Pose start = trail_.pose(first);
+    const double girth = trail_.girth(cutter, start), length = trail_.working_length(cutter, start);
     const auto heading = [&](std::uint32_t i) {
-      const Pose from = track_.pose(i - 1), to = track_.pose(i);
+      const Pose from = trail_.pose(i - 1), to = trail_.pose(i);
       Eigen::Matrix<double, 3, 2> ends;
       ends << to.tip - from.tip, to.tip - from.tip + length * (to.axis - from.axis);
-      return (ends / track_.travel_of(i)).eval();
+      return (ends / trail_.travel_of(i)).eval();
     };
-    const auto is_short = [&](std::uint32_t i) { return track_.chord_travel(i) < girth / 2; };
-    const auto level = [&](std::uint32_t i) { return track_[i - 1].tip.z() == track_[i].tip.z(); };
+    const auto is_short = [&](std::uint32_t i) { return trail_.chord_travel(i) < girth / 2; };
+    const auto level = [&](std::uint32_t i) { return trail_[i - 1].tip.z() == trail_[i].tip.z(); };
     std::uint32_t last = first;
     auto before = heading(first);
-    for (double bent = 0; last + 1 < end && track_[last + 1].cutter == track_[first].cutter; ++last) {
+    for (double bent = 0; last + 1 < end && trail_[last + 1].cutter == trail_[first].cutter; ++last) {
       const auto after = heading(last + 1);
       const double bend = (after - std::exchange(before, after)).colwise().norm().maxCoeff();
       bent += bend;
       if (!is_short(last) || !is_short(last + 1) || bend > 0.25 || bent > 0.8 || level(last) != level(last + 1) ||
-          track_.travel(last + 1) - track_.travel(first) > 2.5 * girth)
+          trail_.travel(last + 1) - trail_.travel(first) > 2.5 * girth)
         break;
     }
     return last;
@@ -160,18 +160,18 @@ class Tally {
   }
 
   Load chord_load(std::uint32_t segment) {
-    const auto [middle, t] = track_.chord_middle(segment);
-    return track_[middle].cutter != no_cutter ? contact_.load(middle, t) : Load{};
+    const auto [middle, t] = trail_.chord_middle(segment);
+    return trail_[middle].cutter != no_cutter ? contact_.load(middle, t) : Load{};
   }
 
   void follow_segment(std::uint32_t segment) {
     // At its very ends the tool's surface may be that of another sweep.
-    const double travel = track_.travel_of(segment), inset = std::min(0.01, 0.001 / travel);
+    const double travel = trail_.travel_of(segment), inset = std::min(0.01, 0.001 / travel);
     const auto probe = [&](std::uint32_t /*part*/, double at) {
       return contact_.load(segment, std::clamp(at / Quadrature::ticks, inset, 1 - inset));
     };
     path_.clear();
-    const int panels = travel > track_.girth(track_.cutter(segment), track_.pose(segment)) / 2 ? 2 : 1;
+    const int panels = travel > trail_.girth(trail_.cutter(segment), trail_.pose(segment)) / 2 ? 2 : 1;
     path_.add(0, Quadrature::ticks, travel / Quadrature::ticks, panels, probe);
     path_.refine(tolerance, HUGE_VAL, probe);
     for (const Panel& panel : path_.panels()) {
@@ -190,7 +190,7 @@ class Tally {
   /// For a load that is the same all along a segment.
   void spread(std::uint32_t segment, const Load& load) {
     for_each_bite(segment, 0, Quadrature::ticks, [&](Share& share, double from, double to) {
-      const double travel = (to - from) / Quadrature::ticks * track_.travel_of(segment);
+      const double travel = (to - from) / Quadrature::ticks * trail_.travel_of(segment);
       share.add(
           {load.flux * travel, float(travel), load.cuts() ? float(travel) : 0, load.axial, load.radial, load.angle});
     });
@@ -199,8 +199,8 @@ class Tally {
   /// Calls `visit(share, from, to)` for the part of a range of ticks that is in each bite.
   template <class Visit>
   void for_each_bite(std::uint32_t segment, double low, double high, const Visit& visit) {
-    const std::uint32_t move = track_[segment].move;
-    const auto [start, end] = track_.distances(segment);
+    const std::uint32_t move = trail_[segment].move;
+    const auto [start, end] = trail_.distances(segment);
     const double tick = (end - start) / Quadrature::ticks;
     for (std::size_t bite = layout_.bite_at(move, start + low * tick); low < high; ++bite) {
       const double stop = tick > 0 ? std::min(high, (layout_.end_of(move, bite) - start) / tick) : high;
@@ -209,7 +209,7 @@ class Tally {
     }
   }
 
-  const Track& track_;
+  const Trail& trail_;
   const Layout& layout_;
   Contact contact_;
   Quadrature path_;

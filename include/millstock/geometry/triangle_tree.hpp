@@ -80,9 +80,8 @@ class TriangleTree {
     Nearest best;
     double square = HUGE_VAL;
     const auto visit = [&](std::size_t triangle) {
-      const Facet facet(*mesh_, triangle);
-      if (run_ > 1 && facet.bounds().squaredExteriorDistance(point) >= square) return;
-      const Vec3 foot = facet.nearest(point);
+      if (run_ > 1 && square_to_bounds(triangle, point) >= square) return;
+      const Vec3 foot = Facet(*mesh_, triangle).nearest(point);
       const double own = (foot - point).squaredNorm();
       if (own >= square) return;
       best = {std::sqrt(own), foot, triangle};
@@ -131,6 +130,18 @@ class TriangleTree {
     std::array<std::uint32_t, 4> children;  ///< Nodes, or `leaf_bit` and a first triangle.
     std::size_t count;
   };
+
+  [[nodiscard]] double square_to_bounds(std::size_t triangle, const Vec3& point) const {
+    const Triangle& corners = mesh_->triangles[triangle];
+    const Float3 &a = mesh_->vertices[corners[0]], &b = mesh_->vertices[corners[1]], &c = mesh_->vertices[corners[2]];
+    double square = 0;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const double at = point[int(axis)], low = std::min(std::min(a[axis], b[axis]), c[axis]),
+                   high = std::max(std::max(a[axis], b[axis]), c[axis]), gap = std::max(std::min(at, high), low) - at;
+      square += gap * gap;
+    }
+    return square;
+  }
 
   /// A fan of long thin triangles would put a point in hundreds of boxes, so each is boxed in slices.
   bool add_slices(const Leaf& whole, Buffer<Leaf>& leaves) const {

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "millstock/stock/voxel/distance.hpp"
+#include "millstock/stock/voxel/segments.hpp"
 #include "millstock/verify/cell.hpp"
 #include "millstock/verify/track.hpp"
 
@@ -27,10 +28,9 @@ using SweptSolid = voxel::SweepOf<double>;
 
 /// `from` and `to` are less than a half turn apart.
 inline SweptSolid swept_solid(const Solid& s, const Pose& from, const Pose& to) {
-  const Vec3 axis = (from.axis + to.axis).normalized();
   const double turn = from.axis == to.axis ? 0 : angle_between(from.axis, to.axis);
-  const Vec3 across = turn > 1e-9 ? Vec3(from.axis - to.axis).normalized() : axis.unitOrthogonal();
-  const Vec3 hinge = across.cross(axis), middle = (from.tip + to.tip) / 2, back = from.tip - to.tip;
+  const auto [hinge, across, axis] = voxel::frame_between(from, to, turn);
+  const Vec3 middle = (from.tip + to.tip) / 2, back = from.tip - to.tip;
   return {{hinge.x(), hinge.y(), hinge.z()},
           {across.x(), across.y(), across.z()},
           {axis.x(), axis.y(), axis.z()},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <span>
@@ -33,14 +34,20 @@ inline Box reach_of(const Cutter& cutter, const Pose& from, const Pose& to, cons
   return Box(spine.min() - girth, spine.max() + girth).intersection(limits);
 }
 
-/// `turn` is the angle between the axes. Cells count from `origin`.
-inline Segment make_segment(const Pose& from, const Pose& to, double turn, const Waypoint& source, const Vec3& origin,
-                            double cell) {
+/// The tool's frame half way between two poses: the hinge that its axis turns about, the way across, and the axis.
+/// `turn` is the angle between the axes.
+inline std::array<Vec3, 3> frame_between(const Pose& from, const Pose& to, double turn) {
   const Vec3 axis = (from.axis + to.axis).normalized();
   const Vec3 hinge =
       turn > 1e-9 ? from.axis.cross(to.axis).cross(axis).cross(-axis).normalized() : axis.unitOrthogonal();
-  const Vec3 across = axis.cross(hinge), tip = ((from.tip + to.tip) / 2 - origin) / cell,
-             back = (from.tip - to.tip) / cell;
+  return {hinge, axis.cross(hinge), axis};
+}
+
+/// Cells count from `origin`.
+inline Segment make_segment(const Pose& from, const Pose& to, double turn, const Waypoint& source, const Vec3& origin,
+                            double cell) {
+  const auto [hinge, across, axis] = frame_between(from, to, turn);
+  const Vec3 tip = ((from.tip + to.tip) / 2 - origin) / cell, back = (from.tip - to.tip) / cell;
   return {to_doubles(tip),
           {to_floats(hinge), to_floats(across), to_floats(axis)},
           to_floats({hinge.dot(back), across.dot(back), axis.dot(back)}),

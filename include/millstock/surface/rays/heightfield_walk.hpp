@@ -141,7 +141,7 @@ MILLSTOCK_INLINE void walk_heightfield(Stock& stock, const Ray& ray, bool start_
   constexpr int top_level = 3;
   Course course;
   if (!course.set(stock.grid, ray)) return;
-  Track x, y, z;
+  Stepper x, y, z;
   course.start(stock.grid, x, y, z);
   Passage<Visit> passage(course, visit);
   auto tile = stock.tile_at(x.place(), y.place());

@@ -58,7 +58,7 @@ MILLSTOCK_INLINE bool strikes(const Ray& ray, const Facet& facet, Strike& strike
 
 /// A ray's place along one axis of a grid. The axis is mirrored if need be, so that the ray runs toward higher cells
 /// and a step needs no branch.
-struct Track {
+struct Stepper {
   float origin, direction, inverse;
   int mirror;  ///< All ones if it is mirrored, and else 0.
   int cell, last;
@@ -123,7 +123,7 @@ class Course {
     return true;
   }
 
-  MILLSTOCK_INLINE void start(const Grid& grid, Track& x, Track& y, Track& z) const {
+  MILLSTOCK_INLINE void start(const Grid& grid, Stepper& x, Stepper& y, Stepper& z) const {
     x.start(ray.origin.x, ray.direction.x, inverse_.x, grid.high.x);
     y.start(ray.origin.y, ray.direction.y, inverse_.y, grid.high.y);
     z.start(ray.origin.z, ray.direction.z, inverse_.z, grid.high.z);

@@ -116,7 +116,7 @@ template <class Stock, class Visit>
 MILLSTOCK_INLINE void walk_voxels(Stock& stock, const Ray& ray, bool start_only, Visit& visit) {
   Course course;
   if (!course.set(stock.grid, ray)) return;
-  Track x, y, z;
+  Stepper x, y, z;
   course.start(stock.grid, x, y, z);
   Passage<Visit> passage(course, visit);
   if (course.skipped > 0) passage.settle(false, 0);  // the outer points are air

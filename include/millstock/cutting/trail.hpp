@@ -13,10 +13,10 @@
 namespace millstock::cutting {
 
 /// Segment i runs from waypoint i - 1 to waypoint i. Those that cannot reach the blank have no cutter.
-class Track {
+class Trail {
  public:
   /// A waypoint of the `route` with no cutter is a jump, which is no part of its move's length.
-  Track(const Stock& stock, const Batch& route, std::span<const Cutter> cutters, double tolerance, const Task& task)
+  Trail(const Stock& stock, const Batch& route, std::span<const Cutter> cutters, double tolerance, const Task& task)
       : bounds_(stock.blank().bounds), cutters_(cutters.begin(), cutters.end()), tolerance_(tolerance), task_(task) {
     if (!stock.is_voxels()) std::ranges::for_each(cutters_, make_endless);
     steps_.path.reserve(route.path.size() + route.path.size() / 8);
