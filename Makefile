@@ -53,6 +53,8 @@ portability: develop
 	cmake --build build --target millstock_tests
 	tests/portability
 
+# Python would set a locale where there is none, and the compiler cache tells locales apart.
+shipping: export PYTHONCOERCECLOCALE = 0
 shipping: develop
 	@cmake/install-dependencies shipping
 	cmake --build build --target millstock_command millstock_shared
