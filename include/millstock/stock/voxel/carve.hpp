@@ -113,10 +113,16 @@ class Carver {
   }
 
   MILLSTOCK_INLINE void follow_the_rest(int direction, unsigned open) {
-    alignas(64) float limits[L::width];
-    for (int lane = 0; lane < L::width; ++lane) limits[lane] = limit(direction, point_[lane], 0);
+    alignas(64) float sooner[L::width], later[L::width], makers[L::width];
+    for (int lane = 0; lane < L::width; ++lane) {
+      const int point = point_[lane];
+      sooner[lane] = limit(direction, point, 0);
+      later[lane] = limit(direction, point, ~0U);
+      makers[lane] = sooner[lane] > later[lane] ? float(makers_[direction][point]) : 0;
+    }
     for (std::size_t i = 0; i < candidates_.count; ++i) {
-      for (unsigned rest = open & L::bits(earliest(i, direction) < load<L>(limits)); rest != 0; rest &= rest - 1)
+      F limits = L::select(F(float(candidates_.items[i])) < load<L>(makers), load<L>(sooner), load<L>(later));
+      for (unsigned rest = open & L::bits(earliest(i, direction) < limits); rest != 0; rest &= rest - 1)
         follow(i, direction, L::lowest_bit(rest));
     }
   }
