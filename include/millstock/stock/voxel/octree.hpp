@@ -70,11 +70,12 @@ class Octant {
  public:
   using Children = std::array<Octant, 8>;
 
-  explicit Octant(bool full = false) : full_(full) {}
+  explicit Octant(bool full = false) : top_(full ? 1 : 0), full_(full) {}
 
   explicit Octant(Brick brick) {
     const auto all = [&](std::uint64_t word) { return std::ranges::count(brick.solid, word) == brick_size; };
     full_ = all(~std::uint64_t{0}) && brick.crossings.empty();
+    for (int z = 0; z < brick_size; ++z) top_ = brick.solid[unsigned(z)] != 0 ? float(z + 1) / brick_size : top_;
     if (full_ || all(0)) return;
     brick.sort_crossings();
     content_ = std::make_shared<const Brick>(std::move(brick));
@@ -83,12 +84,18 @@ class Octant {
   explicit Octant(Children children) {
     const bool alike = children[0].uniform() && std::ranges::count(children, children[0]) == 8;
     full_ = alike && children[0].full_;
+    for (std::size_t i = 0; i < 8; ++i) {
+      if (!children[i].empty()) top_ = std::max(top_, ((i < 4 ? 0.0F : 1.0F) + children[i].top_) / 2);
+    }
     if (!alike) content_ = std::make_shared<const Children>(std::move(children));
   }
 
   [[nodiscard]] bool uniform() const { return !content_; }
   [[nodiscard]] bool empty() const { return !content_ && !full_; }
   [[nodiscard]] bool full() const { return full_; }  ///< With no crossing either.
+
+  /// The share of its height below which all of its solid points are.
+  [[nodiscard]] float top() const { return top_; }
 
   /// For an octant larger than a brick.
   [[nodiscard]] const Octant& child(int index) const {
@@ -110,6 +117,7 @@ class Octant {
 
  private:
   std::shared_ptr<const void> content_;
+  float top_ = 0;
   bool full_ = false;
 };
 

@@ -28,6 +28,9 @@ class VoxelView {
 
     explicit Reader(const VoxelView& view)
         : grid(grid_of(view.stock_)), level_(std::countr_zero(unsigned(view.stock_.lattice.size))) {
+      // Rays skip the air over a top that has been milled away.
+      constexpr float overhang = 2;  // of a sharp edge, past its points
+      grid.high.z = least(grid.high.z, view.stock_.root.top() * float(view.stock_.lattice.size) + overhang);
       path_[std::size_t(level_)] = &nodes_.emplace_back();
       nodes_[0].around = cubes::Around(&view.stock_);
     }
