@@ -124,7 +124,7 @@ MILLSTOCK_INLINE Reach<L> reach(const Sweeps<L>& s, const Vector<L>& p, float en
     auto between = fall * rise < zero;
     high = L::min(early.distance, late.distance);
     low = L::select(between, early.distance + share * (late.distance - late.rate * span - early.distance), high);
-    auto open = high - low > L::select(low * high < zero, F(sure), F(enough));
+    auto open = high - low > L::select(low < zero && high >= zero, F(sure), F(enough));
     if (L::bits(open) == 0 || step == 40) break;
     F advance = step % 2 == 0 ? share * span : (early.distance - late.distance + late.rate * span) * inverse;
     Probe<L> next =

@@ -145,11 +145,12 @@ MILLSTOCK_INLINE Meeting<L> meet(const Sweeps<L>& s, const Vector<L>& start, con
                 L::select(searching, there.gradient.z, gradient.z)};
     F fall = -(gradient.x * step.x + gradient.y * step.y + gradient.z * step.z);
     auto arrived = searching && there.low < close;
+    auto off = L::abs(there.low) >= close;  // while the tool turns, a step can go too far
     // The last step polishes the answer, unless the edge only grazes the sweep.
-    auto moves = searching && fall > L::select(arrived, F(0.05F), F(1e-6F));
+    auto moves = searching && fall > L::select(off, F(1e-6F), F(0.05F));
     distance = L::select(moves, L::max(distance + there.low / L::max(fall, F(1e-6F)), F(0.0F)), distance);
     found |= L::bits(arrived);
-    searching = moves && there.low >= close && distance < end;
+    searching = moves && off && distance < end;
   }
   return {found, distance, gradient};
 }
