@@ -1,11 +1,11 @@
 // Job files, in TOML.
 #include <algorithm>
 
-#include "input/text.hpp"
 #include "job/choices.hpp"
 #include "job/job.hpp"
 #include "job/machine_keys.hpp"
 #include "job/solid_keys.hpp"
+#include "job/toml_guard.hpp"
 #include "job/tool_crib.hpp"
 
 namespace millstock {
@@ -147,22 +147,6 @@ void read_keys(Value root, Job& job) {
   read_checks(root, job);
 }
 
-/// The parser limits brackets, but would follow a dotted key until the stack overflowed.
-void check_dotted_keys(std::string_view text, const std::string& path) {
-  static constexpr int max_dots = 100;
-  for_each_line(text, path, [](std::string_view line, std::uint32_t /*number*/) {
-    int dots = 0;
-    char quote = 0;
-    for (std::size_t i = 0; i < line.size() && (quote != 0 || line[i] != '#'); ++i) {
-      const char c = line[i];
-      if (quote == '"' && c == '\\') ++i;
-      if (quote != 0 ? c == quote : c == '"' || c == '\'') quote = quote != 0 ? '\0' : c;
-      if (quote == 0) dots = c == ',' || c == '=' ? 0 : dots + (c == '.' ? 1 : 0);
-      if (dots > max_dots) throw Error(message("a key is nested more than ", max_dots, " deep"));
-    }
-  });
-}
-
 }  // namespace
 
 void read_job_file(Job& job, const Control& control) {
@@ -170,7 +154,7 @@ void read_job_file(Job& job, const Control& control) {
   const std::string_view text = job.keys ? *job.keys : job.inputs.text(job.file, max_job_bytes);
   if (text.size() > max_job_bytes)
     throw Error(message("the job is larger than ", max_job_bytes >> 20, " MiB")).at({job.file});
-  check_dotted_keys(text, job.file);
+  check_safe_to_parse(text, job.file);
   try {
     const toml::table root = toml::parse(text);
     read_keys({root, "job", document, 1}, job);

@@ -18,6 +18,8 @@ class JobReader {
  public:
   JobReader(const Job& job, Inputs& inputs, const Control& control) : job_(job), inputs_(inputs), control_(control) {
     for (const Setup& setup : job.setups) files_ += setup.programs.size();
+    constexpr std::size_t max_programs = 1000;
+    if (files_ > max_programs) throw Error(message("the job has more than ", max_programs, " programs"));
   }
 
   Reading run() {

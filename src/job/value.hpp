@@ -5,7 +5,12 @@
 #ifdef __cpp_lib_to_chars
 #define TOML_FLOAT_CHARCONV 1  // a stream would take a failed allocation for a bad number
 #endif
+// Bad input can break the parser's assertions. It copes, unless NDEBUG has made them promises to the optimiser.
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
 
 #include <cmath>
 #include <functional>

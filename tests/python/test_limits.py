@@ -56,6 +56,7 @@ def test_a_program_past_a_limit_is_refused_at_its_line(slot, code, cause):
         ("job.toml", lambda: "[" + '"\\",".' * 200_000 + "a]", "nested more than 100 deep"),
         ("job.toml", lambda: "a = " + "[" * 9999, "nested value depth of 256"),
         ("job.toml", lambda: "[[tool]]\nshape = 'flat'\ndiameter = 6\n" * 10_001, "the 10000 that a job may have"),
+        ("job.toml", lambda: f"program = {['a.nc'] * 1001}", "more than 1000 programs"),
         ("job.camotics", lambda: "[" * 9999, "nested more than 100 deep"),
     ],
 )
@@ -64,8 +65,17 @@ def test_a_job_past_a_limit_is_refused(tmp_path, name, text, cause):
     assert cause in refusal("path", tmp_path / name)
 
 
-def test_dots_in_comments_strings_and_numbers_are_no_nesting(slot):
-    slot.write_text(f"# {'.' * 200}\n{SLOT_JOB}[[operation]]\nname = '{'a.' * 200}'\n")
+@pytest.mark.parametrize(("text", "cause"), [("program = деталь.nc", "straight quotes"), ("[=]", "parsing key")])
+def test_a_slip_in_a_job_file_is_refused_at_its_line(slot, text, cause):
+    slot.write_text(f"# é\n{text}", encoding="utf-8")
+    with pytest.raises(millstock.InputError, match=f"(?s)toml:2: .*{cause}"):
+        millstock.path(slot)
+
+
+@pytest.mark.parametrize("quoted", ["'{}'", '"\\"{}"', '"""\n"{}\n"""'])
+def test_comments_and_strings_may_hold_any_text(slot, quoted):
+    text = "é." * 200
+    slot.write_text(f"# {text}\n{SLOT_JOB}[[operation]]\nname = {quoted.format(text)}\n", encoding="utf-8")
     assert millstock.path(slot).moves == 4
 
 
