@@ -1,5 +1,5 @@
 # A thin front for the CMake presets. Each target first installs what it needs.
-.PHONY: demo build viewer develop test lint format sanitize portability shipping abi-baseline clang aarch64 windows bench bench-wide clean
+.PHONY: demo build viewer develop test lint format sanitize stress portability shipping abi-baseline clang aarch64 windows bench bench-wide clean
 
 export CMAKE_CXX_COMPILER_LAUNCHER ?= ccache
 export CCACHE_BASEDIR ?= $(CURDIR)
@@ -43,10 +43,16 @@ format:
 	.venv/bin/ruff format
 
 sanitize:
-	@cmake/install-dependencies build test
+	@cmake/install-dependencies build clang
 	cmake --preset sanitize --log-level=WARNING
 	cmake --build build/sanitize
 	ctest --test-dir build/sanitize --output-on-failure -j $(CMAKE_BUILD_PARALLEL_LEVEL)
+
+FIRST = 0
+COUNT = 100000
+stress: develop
+	cmake --build build --target millstock_tests
+	MILLSTOCK_JOBS="$(FIRST) $(COUNT)" build/tests/millstock_tests "[stress]"
 
 portability: develop
 	@cmake/install-dependencies portability

@@ -15,6 +15,7 @@ add_executable(millstock_tests
   simulation/simulation_test.cpp
   stock/cut_test.cpp
   stock/voxel_test.cpp
+  stress/random_jobs_test.cpp
   surface/mesh_test.cpp
   tool/tool_test.cpp
   capi/capi_test.cpp
@@ -23,7 +24,7 @@ set_source_files_properties(capi/capi_test.cpp machine/kinematics_test.cpp PROPE
 set_target_properties(millstock_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(millstock_tests PRIVATE millstock::static millstock_core millstock_test_main)
 
-foreach(folder capi gcode geometry machine runtime simulation stock surface tool voxel)
+foreach(folder capi gcode geometry machine runtime simulation stock stress surface tool voxel)
   add_test(NAME ${folder} COMMAND millstock_tests "[${folder}]" --warn NoAssertions)
 endforeach()
 

@@ -1,11 +1,11 @@
 // The CUDA back end against the processor's, which the other tests hold to geometry.
 #include <thread>
 
-#include "cuda/gap.hpp"
 #include "cuda/testbed.hpp"
 #include "kernels/dispatch.hpp"
 #include "millstock/simulation/queries.hpp"
 #include "millstock/surface/cubes/field_mesh.hpp"
+#include "support/gap.hpp"
 #include "support/solid.hpp"
 
 using namespace millstock;

@@ -92,7 +92,7 @@ void run(const std::string& keys, const std::vector<millstock_input>& inputs, st
 void program(std::string_view bytes, const char* dialect) {
   std::vector<millstock_input> inputs = inputs_with(bytes);
   inputs.push_back(input("O1.nc", bytes.substr(bytes.size() / 2)));
-  run(std::string("dialect = '") + dialect + "'\n" + plain_job, inputs, bytes, 16);
+  run(std::string("dialect = '") + dialect + "'\n" + plain_job, inputs, bytes, 64);
 }
 
 void gcode(std::string_view bytes) {
@@ -104,7 +104,7 @@ void apt(std::string_view bytes) { program(bytes, "apt"); }
 
 /// The tools and the stock are those that the program describes.
 void comments(std::string_view bytes) {
-  run("program = 'part.nc'\ncontrol.max_repeats = 1000", {input("part.nc", bytes)}, bytes, SIZE_MAX);
+  run("program = 'part.nc'\nresolution = 2\ncontrol.max_repeats = 1000", {input("part.nc", bytes)}, bytes, SIZE_MAX);
 }
 
 void job(std::string_view bytes) {
@@ -166,7 +166,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       {"library", library}, {"mesh", mesh}, {"saved", saved},       {"calls", calls}};
   const char* name = std::getenv("FUZZ_TARGET");
   expect(name != nullptr && targets.contains(name), "FUZZ_TARGET names no target");
-  deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(300);
+  deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(150);
   targets.at(name)({reinterpret_cast<const char*>(data), size});
   return 0;
 }

@@ -3,73 +3,14 @@
 #include "host/resources.hpp"
 #include "kernels/dispatch.hpp"
 #include "millstock/surface/cubes/field_mesh.hpp"
-#include "support/catch.hpp"
-#include "support/random_job.hpp"
-#include "support/reference_solid.hpp"
+#include "support/judge_voxels.hpp"
 #include "support/solid.hpp"
 
 using namespace millstock;
-using voxel::Index;
 
 namespace {
 
 using reference::micron;
-
-const voxel::Brick& brick_at(const Voxels& stock, const Index& point) {
-  const voxel::Octant* octant = &stock.root;
-  for (int half = stock.lattice.size / 2; half >= voxel::brick_size; half /= 2) {
-    octant = &octant->child((point.x() / half & 1) | (point.y() / half & 1) << 1 | (point.z() / half & 1) << 2);
-  }
-  return octant->brick();
-}
-
-bool solid_at(const Voxels& stock, const Index& point) { return brick_at(stock, point).has(point - point / 8 * 8); }
-Vec3 position_of(const Voxels& stock, const Index& point) {
-  return stock.lattice.origin + stock.lattice.cell * point.cast<double>();
-}
-
-struct Edge {
-  Index start, step;
-  voxel::Crossing crossing;
-};
-
-/// Those that a move has made.
-std::vector<Edge> cut_edges(const Voxels& stock) {
-  std::vector<Edge> edges;
-  const Index bricks = stock.lattice.points / 8 + Index::Ones();
-  for (int i = 0; i < bricks.prod(); ++i) {
-    const Index corner = 8 * Index(i % bricks.x(), i / bricks.x() % bricks.y(), i / bricks.x() / bricks.y());
-    if (corner.maxCoeff() >= stock.lattice.size) continue;
-    for (const voxel::Crossing& crossing : brick_at(stock, corner).crossings) {
-      const int direction = crossing.direction();
-      if (crossing.move != no_move)
-        edges.push_back({corner + point_of(crossing), Index::Unit(direction % 3) * (direction < 3 ? 1 : -1), crossing});
-    }
-  }
-  return edges;
-}
-
-void check_against(const reference::Swept& truth, const RandomJob& job, const Voxels& stock, const Voxels& blank) {
-  const auto check_point = [&](const Index& point) {
-    const double distance = truth.distance(position_of(stock, point));
-    if (std::abs(distance) < micron || solid_at(stock, point) == (distance > 0 && solid_at(blank, point))) return;
-    FAIL("point " << point.transpose() << " is " << distance << " from the cut");
-  };
-  const std::vector<Edge> edges = cut_edges(stock);
-  for (std::size_t i = 0; i < edges.size(); i += edges.size() / 12 + 1) {
-    const auto& [start, step, crossing] = edges[i];
-    const Vec3 from = position_of(stock, start), way = job.resolution * crossing.reach() * step.cast<double>();
-    const double own = truth.distance(job.moves.at(crossing.move), from + way), any = truth.distance(from + way);
-    if (own > micron || any < -micron)
-      FAIL("the crossing from " << start.transpose() << " is " << own << " from its move, and " << any
-                                << " from the cut");
-    check_point(start + step);
-  }
-  std::mt19937 random(1);
-  for (int i = 0; i < 8; ++i)
-    check_point(stock.lattice.points.unaryExpr([&](int count) { return int(random() % unsigned(count)); }));
-  SUCCEED();
-}
 
 /// From a point to the nearest triangle.
 double distance_to(const Mesh& mesh, const Vec3& point) {
@@ -109,33 +50,6 @@ Simulation voxels_of(const Blank& blank, double resolution) {
 }
 
 }  // namespace
-
-TEST_CASE("random five-axis cuts are within a micron of the reference, at once or move by move", "[voxel][isa]") {
-  const std::vector<const Kernels*> all = available_kernels();
-  for (unsigned seed = 0; seed < seed_count(150); ++seed) {
-    RandomJob job(seed, 1e5);
-    job.use_five_axes();
-    INFO("seed " << seed << ", " << all[seed % all.size()]->name);
-    Simulation simulation = job.start(*all[seed % all.size()], Model::voxel);
-    const Voxels blank = *simulation.stock().voxels();
-    job.cut(simulation, seed % 3 == 0);
-    check_against({job.tools, job.moves}, job, *simulation.stock().voxels(), blank);
-  }
-}
-
-TEST_CASE("random voxel cuts give a closed manifold that holds the measured volume", "[voxel]") {
-  for (unsigned seed = 0; seed < seed_count(150); ++seed) {
-    RandomJob job(seed, 3000);
-    job.use_five_axes();
-    INFO("seed " << seed);
-    Simulation simulation = job.start(find_kernels(), Model::voxel);
-    const double before = volume_of(simulation.mesh());
-    simulation.cut(job.moves);
-    const Mesh mesh = simulation.mesh();
-    REQUIRE_THAT(flaw_of(mesh), Catch::Matchers::Equals(""));
-    CHECK_THAT(volume_of(mesh), near(before - simulation.removed_volume(), before * 0.01));
-  }
-}
 
 TEST_CASE("a heightfield and voxels agree on three-axis jobs", "[voxel]") {
   for (unsigned seed = 0; seed < seed_count(60); ++seed) {

@@ -19,17 +19,20 @@ struct RandomJob {
   Blank blank;
   double resolution;
   std::vector<Tool> tools;  ///< Numbered from 0.
-  std::vector<Move> moves;  ///< Straight.
+  std::vector<Move> moves;  ///< Straight, unless it uses a machine.
+  std::shared_ptr<const Kinematics> kinematics;
 
-  /// The blank's corner may be as far as `furthest` from the origin.
-  RandomJob(unsigned seed, double furthest) : random_(seed) {
+  static constexpr double chord_tolerance = 1e-3;
+
+  /// The blank's corner may be as far as `furthest` from the origin. Most blanks are no more than `cells` wide.
+  RandomJob(unsigned seed, double furthest, double cells = 80) : random_(seed) {
     const Vec3 corner = chance(0.3)
                             ? Vec3(between(-furthest, furthest), between(-furthest, furthest), between(-500, 500))
                             : Vec3::Zero();
     resolution = pick({0.05, 0.1, 0.25, 1});
     snapped_ = chance(0.4);
-    const Vec3 size(snap(resolution * between(8, chance(0.2) ? 300 : 80)), snap(resolution * between(8, 80)),
-                    snap(between(1, 8)));
+    const Vec3 size(snap(resolution * between(8, chance(0.2) ? 3.75 * cells : cells)),
+                    snap(resolution * between(8, cells)), snap(between(1, cells / 10)));
     blank = chance(0.25) ? Blank::cylinder(corner, corner + Vec3(0, 0, size.z()), size.y())
                          : Blank::box(corner, corner + size);
     for (int number = 0, count = int(between(1, 4)); number < count; ++number) tools.push_back(tool(number));
@@ -43,27 +46,36 @@ struct RandomJob {
   }
 
   [[nodiscard]] Simulation start(const Kernels& kernels, Model model = Model::heightfield) const {
-    Simulation simulation(blank, {resolution, 1e-3, model, &kernels});
+    Simulation simulation(blank, {resolution, chord_tolerance, model, &kernels});
     for (const Tool& tool : tools) simulation.set_tool(tool);
     return simulation;
   }
 
   void cut(Simulation& simulation, bool move_by_move) const {
-    if (!move_by_move) return simulation.cut(moves);
-    for (const Move& move : moves) simulation.cut(std::span(&move, 1));
+    cut_in_batches(simulation, move_by_move ? 1 : moves.size());
   }
 
-  /// Tilts the blank and the moves, and makes some tools undercut.
-  void use_five_axes() {
-    if (chance(0.2))
-      blank = Blank::cylinder(blank.bounds.min(),
-                              blank.bounds.min() + 30 * resolution * (chance(0.5) ? direction() : Vec3::UnitX()),
-                              20 * resolution);
+  void cut_in_batches(Simulation& simulation, std::size_t batch) const {
+    for (std::size_t i = 0; i < moves.size(); i += batch)
+      simulation.cut(std::span(moves).subspan(i, std::min(batch, moves.size() - i)));
+  }
+
+  /// Makes some tools undercut, and gives each a stickout.
+  void use_undercuts() {
     for (Tool& made : tools) {
       if (chance(0.5)) made = undercutting_tool(made.number, std::min(made.diameter + resolution, 60 * resolution));
       made.stickout = made.flute_length + 6 * made.diameter + 9;
     }
     moves.resize(std::min<std::size_t>(moves.size(), 12));
+  }
+
+  /// Also tilts the blank and the moves.
+  void use_five_axes() {
+    if (chance(0.2))
+      blank = Blank::cylinder(blank.bounds.min(),
+                              blank.bounds.min() + 30 * resolution * (chance(0.5) ? direction() : Vec3::UnitX()),
+                              20 * resolution);
+    use_undercuts();
     for (std::size_t i = 0; i < moves.size(); ++i) {
       Move& move = moves[i];
       if ((move.to - move.from).norm() > 50 || blank.bounds.exteriorDistance(move.from) > 50)
@@ -76,7 +88,38 @@ struct RandomJob {
     }
   }
 
+  /// Makes a few of its five-axis moves into helices, and swings of one of the preset machines.
+  void use_machine() {
+    use_five_axes();
+    std::vector<RotaryAxis> chain = kinematics_presets[std::size_t(between(0, kinematics_presets.size()))].chain();
+    for (RotaryAxis& axis : chain) {
+      axis.pivot = axis.mount == Mount::table ? point() : Vec3(0, 0, between(0, 30));
+      if (chance(0.2)) axis.direction = chance(0.5) ? -axis.direction : direction();
+    }
+    kinematics = std::make_shared<const Kinematics>(chain);
+    moves.resize(std::min<std::size_t>(moves.size(), 3));
+    for (Move& move : moves) {
+      for (const RotaryAxis& axis : chain) {
+        const double from = move.from_angles[axis.index()] = chance(0.3) ? 0 : between(-100, 100);
+        move.to_angles[axis.index()] = from + pick({0, 0.1, 3, 15}) * between(-1, 1);
+      }
+      move.from_axis = kinematics->attitude(move.from_angles).tool_axis;
+      move.to_axis = kinematics->attitude(move.to_angles).tool_axis;
+      move.tcp = chance(0.5);
+      move.kinematics = move.from_angles != move.to_angles ? kinematics.get() : nullptr;
+      if (!move.swings()) bend(move);
+    }
+  }
+
  private:
+  void bend(Move& move) {
+    const Vec3 normal = chance(0.5) ? move.to_axis : direction();
+    move.kind = MoveKind::arc;
+    move.arc = {move.from + resolution * between(1, 20) * normal.unitOrthogonal(), normal};
+    move.to = move.arc.centre + Eigen::AngleAxisd(between(0.1, 6), normal) * (move.from - move.arc.centre) +
+              pick({0, 1}) * normal;
+  }
+
   Vec3 direction() { return Vec3{between(-1, 1), between(-1, 1), between(-1, 1)}.normalized(); }
 
   Tool undercutting_tool(int number, double diameter) {

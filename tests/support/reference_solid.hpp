@@ -81,7 +81,53 @@ inline std::vector<Part> parts_of(const Tool& tool) {
   return parts;
 }
 
-/// Straight moves, whose tool numbers count in `tools`.
+/// What the table does to the slides' frame, and the head to the tool's.
+inline Eigen::Isometry3d turn_of(Mount mount, const Kinematics& kinematics, const Vec3& angles) {
+  Eigen::Isometry3d turn = Eigen::Isometry3d::Identity();
+  for (const RotaryAxis& axis : kinematics.chain()) {
+    if (axis.mount == mount)
+      turn.translate(axis.pivot)
+          .rotate(Eigen::AngleAxisd(radians(angles[axis.index()]), axis.direction))
+          .translate(-axis.pivot);
+  }
+  return turn;
+}
+
+/// Of an arc of less than a whole turn, in radians.
+inline double angle_of(const Move& move) {
+  const auto& [centre, normal, turns] = move.arc;
+  const Vec3 from = normal.cross(move.from - centre), to = normal.cross(move.to - centre);
+  return std::numbers::pi + std::atan2(-normal.dot(from.cross(to)), -from.dot(to));
+}
+
+/// A move is an arc or swings, but not both.
+inline std::function<Pose(double)> motion_of(const Move& move) {
+  if (move.kind == MoveKind::arc) {
+    return [&move, &arc = move.arc, angle = angle_of(move)](double t) {
+      const Vec3 rise = arc.normal.dot(move.to - move.from) * arc.normal;
+      return Pose{arc.centre + Eigen::AngleAxisd(t * angle, arc.normal) * (move.from - arc.centre) + t * rise,
+                  move.to_axis};
+    };
+  }
+  if (!move.swings())
+    return [&](double t) {
+      return Pose{move.from + t * (move.to - move.from), turn_toward(move.from_axis, move.to_axis, t)};
+    };
+  const auto slides = [&](const Vec3& tip, const Vec3& angles) -> Vec3 {
+    return turn_of(Mount::table, *move.kinematics, angles).inverse() * tip -
+           turn_of(Mount::head, *move.kinematics, angles).translation();
+  };
+  return [&move, from = slides(move.from, move.from_angles), to = slides(move.to, move.to_angles)](double t) {
+    const Vec3 angles = move.from_angles + t * (move.to_angles - move.from_angles);
+    const Eigen::Isometry3d tool = turn_of(Mount::table, *move.kinematics, angles) *
+                                   Eigen::Translation3d(from + t * (to - from)) *
+                                   turn_of(Mount::head, *move.kinematics, angles);
+    return Pose{move.tcp ? Vec3(move.from + t * (move.to - move.from)) : Vec3(tool.translation()),
+                tool.linear().col(2)};
+  };
+}
+
+/// Moves whose tool numbers count in `tools`.
 class Swept {
  public:
   Swept(const std::vector<Tool>& tools, const std::vector<Move>& moves) : moves_(moves) {
@@ -90,12 +136,16 @@ class Swept {
 
   /// Negative inside.
   [[nodiscard]] double distance(const Move& move, const Vec3& point) const {
-    const int stretches = 1 + int(angle_between(move.from_axis, move.to_axis) / 0.04);  // in each, one minimum
+    const double turn = move.swings()                ? radians((move.to_angles - move.from_angles).lpNorm<1>())
+                        : move.kind == MoveKind::arc ? angle_of(move) / 4
+                                                     : angle_between(move.from_axis, move.to_axis);
+    const int stretches = 1 + int(turn / 0.04);  // in each, one minimum
+    const std::function<Pose(double)> motion = motion_of(move);
     double least = HUGE_VAL;
     for (const Part& part : parts_[std::size_t(move.tool)]) {
       const auto at = [&](double t) {
-        const Vec3 offset = point - move.from - t * (move.to - move.from),
-                   axis = turn_toward(move.from_axis, move.to_axis, t);
+        const auto [tip, axis] = motion(t);
+        const Vec3 offset = point - tip;
         return part({offset.cross(axis).norm(), offset.dot(axis)});
       };
       for (int i = 0; i < stretches; ++i)

@@ -33,30 +33,6 @@ Tool end_mill() { return {1, Shape::flat, 6}; }
 
 }  // namespace
 
-TEST_CASE("random cuts give a closed manifold within a cell of the true surface", "[surface]") {
-  for (unsigned seed = 0; seed < seed_count(300); ++seed) {
-    INFO("seed " << seed);
-    const RandomJob job(seed, 3000);
-    Simulation simulation = job.start(find_kernels());
-    job.cut(simulation, seed % 2 == 1);
-    const Mesh mesh = simulation.mesh();
-    REQUIRE_THAT(flaw_of(mesh), Catch::Matchers::Equals(""));
-    const double slack = job.blank.bounds.volume() / job.blank.thickness() * job.resolution / 25 +
-                         job.blank.volume * (job.blank.round ? 0.01 : 1e-3);
-    CHECK_THAT(volume_of(mesh), near(job.blank.volume - simulation.removed_volume(), slack));
-
-    const reference::Cut truth(job.tools, job.moves, job.blank.top());
-    for (std::size_t i = seed % 7; i < mesh.triangles.size(); i += mesh.triangles.size() / 100 + 1) {
-      if (mesh.moves[i] == no_move) continue;
-      const Vec3 middle = (corner_of(mesh, i, 0) + corner_of(mesh, i, 1) + corner_of(mesh, i, 2)) / 3;
-      const double in_from_outline = job.blank.radius - (middle - job.blank.bounds.center()).head<2>().norm();
-      if (job.blank.round && in_from_outline < job.resolution) continue;
-      if (!truth.passes_near(middle, std::numbers::sqrt2 * job.resolution))
-        FAIL("triangle " << i << " at " << middle.transpose());
-    }
-  }
-}
-
 TEST_CASE("an untouched box is twelve triangles, however large", "[surface]") {
   const Blank blank = GENERATE(thin_plate(), Blank::box({-1200, -600, 0}, {1240.03, 620, 18}));
   const Simulation stock(blank, {0.05});
