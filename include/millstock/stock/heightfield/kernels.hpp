@@ -208,7 +208,7 @@ std::size_t find_rims(const Node& leaf, const Sweep* sweeps, Candidates candidat
       const Sweep& sweep = sweeps[candidates.items[i]];
       Over<L> over(sweep, here);
       for (std::uint32_t direction = 0; direction < 4; ++direction) {
-        float* floor = floors + 16 * direction + lane;
+        float* floor = floors + std::size_t{16} * direction + lane;
         auto ends = over.ends(direction, leaf.cell);
         store<L>(floor, L::min(load<L>(floor), L::select(ends, F(far), over.level)));
         unsigned rest = samples >> lane & L::bits(ends && over.level < load<L>(floor));

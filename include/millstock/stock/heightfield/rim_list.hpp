@@ -75,7 +75,7 @@ class RimList {
   }
 
  private:
-  static constexpr std::size_t leaf_edges = 4 * fan_out;
+  static constexpr std::size_t leaf_edges = std::size_t{4} * fan_out;
 
   std::span<const Rim> old_;  // those not yet passed
   std::vector<Rim> rims_;
