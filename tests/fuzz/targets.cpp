@@ -124,10 +124,10 @@ void library(std::string_view bytes) {
 
 void mesh(std::string_view bytes) {
   for (const std::string name : {"a.stl", "a.obj"}) {
-    const std::string keys =
-        bytes.size() % 2 == 0 ? "stock.mesh = '" : "stock.box = [[0, 0, -4], [12, 10, 0]]\ndesign = '";
-    run("program = 'part.nc'\nresolution = 1\ntolerance = 0.2\ntool_library = 'a.tbl'\n" + keys + name + "'",
-        {input("part.nc", "G1 Z-1 F9\nX9"), input("a.tbl", tool_table), input(name.c_str(), bytes)}, bytes, 1);
+    std::string keys = "program = 'part.nc'\nresolution = 1\ntolerance = 0.2\ntool_library = 'a.tbl'\n";
+    keys += bytes.size() % 2 == 0 ? "stock.mesh = '" : "stock.box = [[0, 0, -4], [12, 10, 0]]\ndesign = '";
+    run(keys + name + "'", {input("part.nc", "G1 Z-1 F9\nX9"), input("a.tbl", tool_table), input(name.c_str(), bytes)},
+        bytes, 1);
   }
 }
 

@@ -105,7 +105,7 @@ class Ordeal {
         again(hazard_at(place));
         return heap.live > before;
       };
-      expect(!leaks() || !leaks(), "memory leaks");  // the first may have grown a pool that an older stock shares
+      if (leaks()) expect(!leaks(), "memory leaks");  // the first may have grown a pool that an older stock shares
     }
   }
 
