@@ -68,7 +68,7 @@ class Precedents {
     if (rises_.empty()) return visit(span);
     const Cutter& cutter = span.stroke->parts->cutter;
     const auto is_new = [&](float rise) {
-      const bool under_top = std::min(span.stroke->sink, solid.high) - rise <= cutter.length;
+      const bool under_top = span.stroke->sink - rise <= cutter.length;
       const bool within = (is_flutes && rise <= slack) ||
                           (solid.low - rise + slack >= 0 && cutter.radius_at(solid.low - rise + slack) >= solid.radius);
       return !under_top || !within;
