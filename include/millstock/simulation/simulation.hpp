@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <map>
@@ -86,8 +87,7 @@ class Simulation {  // NOLINT(bugprone-exception-escape): as for `Stock`
     const std::array made{make_cutter(tool), make_cutter(tool, true)};
     if (tools_.empty()) first_tool_ = tool.number;
     cutters_.insert(cutters_.end(), made.begin(), made.end());
-    tools_[tool.number] = {std::uint32_t(cutters_.size() - 2),
-                           tool.flute_length > 0 ? tool.flute_length : made[1].length,
+    tools_[tool.number] = {std::uint32_t(cutters_.size() - 2), std::hypot(made[1].length, made[1].radius_at(HUGE_VAL)),
                            std::make_shared<const Tool>(tool)};
   }
 
@@ -237,7 +237,7 @@ class Simulation {  // NOLINT(bugprone-exception-escape): as for `Stock`
 
   struct Loaded {
     std::uint32_t cutter;  ///< When upright. The next is for when it is tilted.
-    double reach;          ///< From the tip to the far end of the flutes.
+    double reach;          ///< From the tip to the furthest point that cuts while the tool is tilted.
     std::shared_ptr<const Tool> tool;
   };
 
