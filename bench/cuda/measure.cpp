@@ -7,13 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "cuda/gap.hpp"
 #include "cuda/gpu.hpp"
 #include "cuda/host_launcher.hpp"
 #include "host/resources.hpp"
 #include "job/run.hpp"
 #include "kernels/dispatch.hpp"
 #include "millstock/surface/cubes/field_mesh.hpp"
+#include "support/gap.hpp"
 
 using namespace millstock;
 
