@@ -19,7 +19,7 @@ std::vector<unsigned> job_seeds() {
   if (given != nullptr) std::istringstream(given) >> first >> count;
   std::vector<unsigned> seeds(count);
   std::iota(seeds.begin(), seeds.end(), first);
-  if (given == nullptr) seeds.insert(seeds.end(), {1798, 30320, 35038});
+  if (given == nullptr) seeds.insert(seeds.end(), {1798, 30320, 35038, 49570, 65068});
   return seeds;
 }
 

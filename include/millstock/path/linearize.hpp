@@ -23,19 +23,18 @@ inline void check_segments(double count) {
 
 /// How far the segment from `start` to `end` is from the swing between `t` and `t + step`.
 inline double stray(const Swing& swing, double t, double step, const Pose& start, const Pose& end, double reach) {
-  // The error is linear along the tool, so it is largest at the tip or at `reach`.
-  std::array<Vec3, 3> at_tip, at_reach;
+  std::array<Vec3, 3> at_tip, of_axis;
   for (std::size_t i = 0; i < 3; ++i) {
     const double share = double(i + 1) / 4;
     const Pose pose = swing.at(t + share * step);
     at_tip[i] = pose.tip - (start.tip + share * (end.tip - start.tip));
-    at_reach[i] = at_tip[i] + reach * (pose.axis - turn_toward(start.axis, end.axis, share));
+    of_axis[i] = pose.axis - turn_toward(start.axis, end.axis, share);
   }
   // Along the segment it is a bow plus an S, whose peaks follow from its values at the quarters.
   const auto peak = [](const std::array<Vec3, 3>& error) {
     return std::max(error[1].norm(), (error[0] + error[2]).norm() * 2 / 3) + 0.52 * (error[2] - error[0]).norm();
   };
-  return std::max(peak(at_tip), peak(at_reach));
+  return peak(at_tip) + reach * peak(of_axis);  // a wrong axis moves the rim as well as the far end
 }
 
 /// Divides what is left into equal pieces, and takes the first. Its error, which goes as the square of its length,
