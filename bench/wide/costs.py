@@ -64,18 +64,21 @@ class Work:
         return START + costs[feature]
 
 
-def work_of(job: Path, inputs: list[Path], cuts: bool) -> Work:
+def work_of(job: Path, inputs: list[Path], features: list[str]) -> Work:
     """`inputs` are the files that it reads besides its programs."""
     program = millstock.path(job).program
     arcs = int(np.sum(program.moves["kind"] == millstock.MoveKind.ARC))
     text = sum(file.stat().st_size for file in [*map(Path, program.files), *inputs])
     work = Work(text, len(program.moves), len(program.moves) + SEGMENTS_OF_AN_ARC * arcs)
-    if cuts:
+    if features != ["path"]:
         result = millstock.run(job, checks=False)
-        stock, mesh = result.stock, result.stock.mesh()
+        stock, blank = result.stock, millstock.Simulation.from_result(result).stock
         work.voxels = stock.model == "voxel"
-        work.triangles, work.cut_triangles = len(mesh.triangles), int(np.sum(mesh.move_ids != millstock.NO_MOVE))
         work.points = int((stock.bounds[1][0] - stock.bounds[0][0]) / (2 * stock.resolution)) ** 2
-        if not work.voxels:
-            work.cells = len(stock.changed_spans(millstock.Simulation.from_result(result).stock).heights)
+        work.cells = 0 if work.voxels else len(stock.changed_spans(blank).heights)
+        work.cut_triangles = sum(
+            int(np.sum(chunk.vertices["move"][chunk.triangles[:, 0]] != millstock.NO_MOVE))
+            for chunk in stock.changed_chunks(blank)
+        )
+        work.triangles = len(stock.mesh().triangles) if set(features) - {"cut", "check", "data"} else 0
     return work

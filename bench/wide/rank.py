@@ -40,7 +40,7 @@ def trials() -> Iterator[tuple[str, shapes.Shape, list[str]]]:
         yield cutter, shapes.finishing(cutter), ["cut"]
     for name, shape in shapes.AWKWARD.items():
         yield name, shape, ["check"]
-        yield f"{name} on voxels", shapes.as_voxels(shape), ["check"]
+        yield f"{name} on voxels", shapes.as_voxels(shape, 4), ["check"]
     yield "tilted", shapes.tilted, ["check", "data"]
     yield "trochoids", shapes.trochoids, ["check", "data"]
     yield "short flutes", shapes.short_flutes, ["check"]
@@ -74,7 +74,7 @@ def measure(command: list[str | Path], folder: Path) -> list[float]:
         try:
             done = subprocess.run(command, cwd=folder, capture_output=True, timeout=PATIENCE)
         except subprocess.TimeoutExpired:
-            return [PATIENCE, math.nan]
+            return [math.inf, math.nan]
         whole = time.perf_counter() - start
         if done.returncode not in (0, 1):
             raise RuntimeError(done.stderr.decode())
@@ -115,7 +115,7 @@ def generated(folder: Path, seed: int, only: str, y: float) -> Iterator[Row]:
             shape(draft)
             jobs[size] = draft.write()
             if size != USUAL:
-                works[size] = work_of(jobs[size], draft.inputs, features != ["path"])
+                works[size] = work_of(jobs[size], draft.inputs, features)
         for feature in features:
             times = {size: time_all(jobs[size], feature, folder) for size in works}
             usual, large = measure(commands(jobs[USUAL], feature)["C"], folder), times[LARGE]["C"]
@@ -131,7 +131,7 @@ def real(folder: Path, only: str, y: float) -> Iterator[Row]:
             continue
         for feature in ("check", "path"):
             try:
-                work = work_of(job, [], feature == "check")
+                work = work_of(job, [], [feature])
             except millstock.InputError:
                 continue
             times = time_all(job, feature, folder)

@@ -91,10 +91,10 @@ def finishing(cutter: str, usual_side: float = 50) -> Shape:
     return shape
 
 
-def as_voxels(other: Shape) -> Shape:
+def as_voxels(other: Shape, coarser: int = 2) -> Shape:
     def shape(job: Draft) -> None:
         other(job)
-        cell = 2 * float(job.keys[0].split("=")[1])
+        cell = coarser * float(job.keys[0].split("=")[1])
         job.keys[:1] = [f"resolution = {cell}", 'model = "voxel"']
 
     return shape
