@@ -156,3 +156,13 @@ def test_voxels_have_no_spans_and_chunks_keep_to_the_memory_limit():
         stock.changed_spans()
     with pytest.raises(millstock.OutOfMemoryError):
         stock.changed_chunks(memory_limit=1 << 20)
+
+
+@pytest.mark.parametrize("cells", range(126, 132))
+def test_chunks_are_whole_however_narrow_the_last_tile_is(cells):
+    side = cells / 20
+    stock, shown = Stock(Box((0, 0, -4), (side, side, 0)), TOOLS, resolution=0.05), {}
+    for path in ([(1, side - 1, -1), (3, side - 1, -1)], [(side, 2, -2), (side + 3, 2, -2)]):
+        stock.cut(millstock.lines(path))
+        update(shown, stock, None)
+        assert_same_surface(shown, stock)

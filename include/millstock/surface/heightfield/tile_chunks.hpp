@@ -23,7 +23,8 @@ class VertexSplitter {
   MeshChunk split(std::uint64_t id, const PatchMesher& mesher) {
     const std::vector<Float3>& positions = mesher.vertices();
     MeshChunk chunk{id, {}, mesher.triangles()};
-    shares_.assign(positions.size(), {});
+    shares_.clear();
+    latest_.assign(positions.size(), none);
     for (std::size_t i = 0; i < chunk.triangles.size(); ++i) {
       Triangle& triangle = chunk.triangles[i];
       const Float3 normal = area_normal(positions[triangle[0]], positions[triangle[1]], positions[triangle[2]]);
@@ -54,29 +55,25 @@ class VertexSplitter {
 
   /// The faces at one vertex that are like the first of them.
   struct Share {
-    Face first = {};
+    Face first;
+    std::uint32_t source, earlier;
     Float3 normal = {};
-    std::uint32_t source = none, next = none;
   };
 
   std::uint32_t share_for(std::uint32_t vertex, const Face& face) {
-    std::uint32_t index = vertex;
-    for (; shares_[index].source != none; index = shares_[index].next) {
+    for (std::uint32_t index = latest_[vertex]; index != none; index = shares_[index].earlier) {
       const Face& first = shares_[index].first;
       const float cosine =
           first.facing[0] * face.facing[0] + first.facing[1] * face.facing[1] + first.facing[2] * face.facing[2];
       if (cosine > crease_cosine && first.tool == face.tool) return index;
-      if (shares_[index].next != none) continue;
-      shares_[index].next = std::uint32_t(shares_.size());
-      shares_.emplace_back();
     }
-    shares_[index].first = face;
-    shares_[index].source = vertex;
-    return index;
+    shares_.push_back({face, vertex, latest_[vertex]});
+    return latest_[vertex] = std::uint32_t(shares_.size() - 1);
   }
 
   Label label_;
   std::vector<Share> shares_;
+  std::vector<std::uint32_t> latest_;  // for each vertex, its last share; none if no face of this patch uses it
 };
 
 /// A tile's border takes in the vertices of the tiles beside it, so those are surveyed too.
