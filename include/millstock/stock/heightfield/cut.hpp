@@ -204,6 +204,8 @@ inline void cut(Heightfield& stock, Path path, std::span<const Cutter> cutters, 
     };
   });
 
+  task.report(1);  // the last chance to cancel, which the calling thread may not have had while others cut
+
   std::vector<std::shared_ptr<const TileBlock>> blocks(bins.size());
   for (std::size_t i = 0; i < bins.size(); ++i) {
     const TileBlock* before = stock.block_at(bins[i].x, bins[i].y);
