@@ -72,6 +72,25 @@ TEST_CASE("a heightfield and voxels agree on three-axis jobs", "[voxel]") {
   }
 }
 
+TEST_CASE("a tool that rocks just above a layer of points cuts the edges on both sides of its tip", "[voxel][isa]") {
+  const double beside = GENERATE(-0.1, 0.1), lean = GENERATE(-0.005, 0.0, 0.005);
+  const Vec3 tip(4.5 + beside, 4.5, 1.504);
+  const std::vector tools{Tool{.number = 0, .shape = Shape::flat, .diameter = 3, .flute_length = 1, .stickout = 1.5}};
+  const std::vector moves{Move{.from = tip,
+                               .to = tip,
+                               .from_axis = Vec3(lean - 0.02, 0, 1).normalized(),
+                               .to_axis = Vec3(lean + 0.02, 0, 1).normalized(),
+                               .tool = 0}};
+  for (const Kernels* kernels : available_kernels()) {
+    Simulation simulation(Blank::box({0, 0, 0}, {9, 9, 2}), {1, micron, Model::voxel, kernels});
+    simulation.set_tool(tools[0]);
+    simulation.cut(moves);
+    const Voxels& stock = *simulation.stock().voxels();
+    REQUIRE(solid_at(stock, {5, 5, 2}));
+    check_edges(stock, reference::Swept(tools, moves), {5, 5, 2}, 1.5 * micron);
+  }
+}
+
 TEST_CASE("voxels and their mesh are the same on any number of threads", "[voxel]") {
   Simulation serial = voxels_of(Blank::cylinder({0, 0, 0}, {30, 4, 5}, 12), 0.1);
   serial.set_tool({1, Shape::bull, 4, 1});

@@ -19,21 +19,12 @@ class Carver {
 
   /// Removes the points inside the best candidate, and returns those left that any candidate may come near.
   MILLSTOCK_INLINE std::uint64_t screen(const Plane* planes, std::size_t best) {
-    std::uint64_t near = 0;
+    const std::uint64_t near = near_points(planes) & leaf_.solid;
     for (int first = 0; first < 64; first += L::width) {
-      if ((leaf_.solid >> first & every_lane) == 0) continue;
-      F x = load<L>(lanes::columns + first % 16) - F(1.5F), y = load<L>(lanes::rows + first % 16) - F(1.5F),
-        z(float(first >> 4) - 1.5F);
-      F nearest(lanes::far);
-      for (std::size_t i = 0; i < candidates_.count; ++i) {
-        const float* g = planes[i].gradient;
-        F step = L::max(L::max(L::abs(F(g[0])), L::abs(F(g[1]))), L::abs(F(g[2])));
-        nearest = L::min(nearest, F(planes[i].value) - step + x * F(g[0]) + y * F(g[1]) + z * F(g[2]));
-      }
-      const std::uint64_t close = std::uint64_t{L::bits(nearest < F(0.0F))} << first & leaf_.solid;
-      if (close == 0) continue;
-      near |= close;
-      Vector<L> point{x + F(cube_.centre[0]), y + F(cube_.centre[1]), z + F(cube_.centre[2])};
+      if ((near >> first & every_lane) == 0) continue;
+      Vector<L> point{load<L>(lanes::columns + first % 16) + F(cube_.centre[0] - 1.5F),
+                      load<L>(lanes::rows + first % 16) + F(cube_.centre[1] - 1.5F),
+                      F(float(first >> 4) + cube_.centre[2] - 1.5F)};
       Reach<L> found = reach<L>(broadcast<L>(sweeps_[candidates_.items[best]]), point, loose, loose);
       leaf_.solid &= ~(std::uint64_t{L::bits(found.high < F(0.0F))} << first);
     }
@@ -57,7 +48,7 @@ class Carver {
     if (live == 0) return;
 
     unsigned open[6];
-    for (int direction = 0; direction < 6; ++direction) open[direction] = follow_likeliest(direction, live);
+    for (int axis = 0; axis < 3; ++axis) follow_likeliest(axis, live, open);
     flush();
     for (int direction = 0; direction < 6; ++direction) {
       if (open[direction] != 0) follow_the_rest(direction, open[direction]);
@@ -68,7 +59,24 @@ class Carver {
  private:
   static constexpr std::uint64_t every_lane = (std::uint64_t{1} << L::width) - 1;
 
-  /// Stores them for each candidate and axis, and returns the lanes that are inside a candidate.
+  /// Those from which an edge reaches below some candidate's plane.
+  [[nodiscard]] MILLSTOCK_INLINE std::uint64_t near_points(const Plane* planes) const {
+    std::uint64_t near = 0;
+    for (int first = 0; first < 16; first += L::width) {
+      F x = load<L>(lanes::columns + first) - F(1.5F), y = load<L>(lanes::rows + first) - F(1.5F);
+      F nearest[4] = {F(lanes::far), F(lanes::far), F(lanes::far), F(lanes::far)};
+      for (std::size_t i = 0; i < candidates_.count; ++i) {
+        const float* g = planes[i].gradient;
+        F step = L::max(L::max(L::abs(F(g[0])), L::abs(F(g[1]))), L::abs(F(g[2])));
+        F middle = F(planes[i].value) - step + x * F(g[0]) + y * F(g[1]);
+        for (int z = 0; z < 4; ++z) nearest[z] = L::min(nearest[z], middle + F(float(z) - 1.5F) * F(g[2]));
+      }
+      for (int z = 0; z < 4; ++z) near |= std::uint64_t{L::bits(nearest[z] < F(0.0F))} << (16 * z + first);
+    }
+    return near;
+  }
+
+  /// Stores the entries for each candidate and axis, and returns the lanes that are inside a candidate.
   MILLSTOCK_INLINE unsigned store_entries() {
     Vector<L> point{load<L>(place_[0]), load<L>(place_[1]), load<L>(place_[2])};
     F nearest(lanes::far);
@@ -97,12 +105,20 @@ class Carver {
     return limit_of(leaf_.reach[direction][point], earlier, tie_);
   }
 
-  /// Returns the lanes in which another candidate may be within the edge too.
-  MILLSTOCK_INLINE unsigned follow_likeliest(int direction, unsigned live) {
-    Likeliest<L> likeliest;
-    F which(0.0F);
-    for (std::size_t i = 0; i < candidates_.count; ++i)
-      which = L::select(likeliest.offer(earliest(i, direction), tie_), F(float(int(i))), which);
+  /// Both ways along an axis. For each, `open` gets the lanes in which another candidate may be within the edge too.
+  MILLSTOCK_INLINE void follow_likeliest(int axis, unsigned live, unsigned* open) {
+    Likeliest<L> ahead, behind;
+    F which_ahead(0.0F), which_behind(0.0F), position(0.0F);
+    for (std::size_t i = 0; i < candidates_.count; ++i, position = position + F(1.0F)) {
+      F along = load<L>(entry(i, axis));
+      which_ahead = L::select(ahead.offer(voxel::earliest<L>(along, 0), tie_), position, which_ahead);
+      which_behind = L::select(behind.offer(voxel::earliest<L>(along, 3), tie_), position, which_behind);
+    }
+    open[axis] = follow_chosen(ahead, which_ahead, axis, live);
+    open[axis + 3] = follow_chosen(behind, which_behind, axis + 3, live);
+  }
+
+  MILLSTOCK_INLINE unsigned follow_chosen(const Likeliest<L>& likeliest, F which, int direction, unsigned live) {
     alignas(64) float chosen[L::width];
     store<L>(chosen, which);
     for (unsigned rest = live & L::bits(likeliest.first < F(edge_end)); rest != 0; rest &= rest - 1) {
@@ -132,7 +148,7 @@ class Carver {
     float& estimate = entry(candidate, direction % 3)[lane];
     const float distance = estimate < 0 ? -estimate : estimate,
                 end = limit(direction, point_[lane], candidates_.items[candidate]);
-    estimate = 0;
+    estimate = distance > 0 ? lanes::far : direction < 3 ? -least_gap : least_gap;
     if (distance >= end) return;
     for (int axis = 0; axis < 3; ++axis) {
       queue_.start[axis][queued_] = place_[axis][lane];

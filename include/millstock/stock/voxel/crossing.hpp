@@ -27,10 +27,10 @@ struct Crossing {
   [[nodiscard]] constexpr int x() const { return edge & 7; }
   [[nodiscard]] constexpr int y() const { return edge >> 3 & 7; }
   [[nodiscard]] constexpr int z() const { return edge >> 6 & 7; }
-  static constexpr std::uint16_t steps_of(float reach) {
-    return std::uint16_t(int(std::clamp(reach, 0.0F, 1.0F) * 65535.0F + 0.499F));
+  MILLSTOCK_INLINE static std::uint16_t steps_of(float reach) {
+    return std::uint16_t(int((reach < 0 ? 0 : reach > 1 ? 1 : reach) * 65535.0F + 0.499F));
   }
-  [[nodiscard]] constexpr float reach() const { return float(steps) / 65535; }
+  [[nodiscard]] MILLSTOCK_INLINE float reach() const { return float(steps) / 65535; }
 
   /// The normal points out of the material, and need not be a unit vector. It is folded onto an octahedron.
   MILLSTOCK_PORTABLE static Crossing make(unsigned edge, float reach, const Float3& normal, std::uint32_t move) {

@@ -70,7 +70,8 @@ MILLSTOCK_INLINE Probe<L> probe(const Sweeps<L>& s, const Vector<L>& middle, con
   F dr = r - s.corner_r, dz = z - s.corner_z;
 
   // The wedge: its side, its bottom, or between their normals its corner.
-  F side = dr * s.side_r + dz * s.side_z, corner = L::sqrt(dr * dr + (dz * dz + tiny)), inverse = one / corner;
+  F side = dr * s.side_r + dz * s.side_z, corner = L::sqrt(dr * dr + (dz * dz + tiny));
+  F over_both = one / (corner * r), inverse = r * over_both;  // quotients are most of the cost
   auto at_corner = dr > zero && dz * s.side_r < dr * s.side_z;
   auto at_side = side > -dz;
   F distance = L::select(at_corner, corner, L::max(side, -dz)) - s.round;
@@ -82,7 +83,7 @@ MILLSTOCK_INLINE Probe<L> probe(const Sweeps<L>& s, const Vector<L>& middle, con
   auto by_end = end > beside;
   auto clipped = L::max(end, beside) > distance;
   distance = L::max(distance, L::max(end, beside));
-  out = L::select(clipped, L::select(by_end, zero, one), out) / r;
+  out = L::select(clipped, L::select(by_end, zero, one), out) * (corner * over_both);
   up = L::select(clipped, L::select(by_end, L::select(below > above, -one, one), zero), up);
   up = L::select(z < height, -up, up);
   return {time, distance, out * (x * motion.x + y * motion.y) + up * motion.z, out * x, out * y, up, r};

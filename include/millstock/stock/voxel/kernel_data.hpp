@@ -6,6 +6,9 @@
 
 namespace millstock::voxel {
 
+/// What single precision loses in a block's coordinates. A tie is this much wider than a crossing is precise.
+inline constexpr float rounding = 8e-5F;
+
 /// One convex solid moved along one segment, in a block's coordinates.
 ///
 /// In the tool's frame half way along, a point stands at m = (x·p, y·p, z·p) + offset. Seen from the tool it moves

@@ -1,6 +1,7 @@
 // What a voxel cut decides about one candidate, over any lane type L. Every back end loops over these.
 #pragma once
 
+#include "millstock/stock/voxel/crossing.hpp"
 #include "millstock/stock/voxel/distance.hpp"
 
 namespace millstock::voxel {
@@ -74,25 +75,36 @@ class Cubes {
 inline constexpr float edge_end = 1.001F;  ///< A crossing is nearer than this.
 inline constexpr float loose = 0.06F;      ///< How well a distance is known that only guides a search.
 
-/// A sweep's plane at a point says how soon, at the earliest, each edge can meet it.
+/// A sweep's plane at a point says how soon, at the earliest, each edge can meet it. The distance may fall faster than
+/// the plane by half the turn, so a sweep that an axis only grazes may lie both ways.
 template <class L>
 struct Entries {
   Float<L> nearest;  ///< Negative if the point is inside.
-  Vector<L> along;   ///< The least distance along each axis, signed by the way that the sweep lies.
+  Vector<L> along;   ///< The least distance along each axis, signed by the way that the sweep lies; 0 for both ways.
 };
+
+inline constexpr float least_gap = 1e-7F;
 
 template <class L>
 MILLSTOCK_INLINE Entries<L> estimate_entries(const Sweeps<L>& s, const Vector<L>& point, float tie) {
+  using F = Float<L>;
   Reach<L> found = reach<L>(s, point, loose, tie);
-  Float<L> gap = -L::max(found.low, Float<L>(1e-7F));
-  return {found.high, {gap / found.gradient.x, gap / found.gradient.y, gap / found.gradient.z}};
+  F zero(0.0F), gap = L::max(found.low, F(float{least_gap})), half_turn = s.turn * F(0.5F), level = half_turn - gap;
+  Vector<L> g = found.gradient;
+  Vector<L> along{gap / (L::select(g.x < zero, half_turn, -half_turn) - g.x),
+                  gap / (L::select(g.y < zero, half_turn, -half_turn) - g.y),
+                  gap / (L::select(g.z < zero, half_turn, -half_turn) - g.z)};
+  if (L::bits(level > zero) == 0) return {found.high, along};
+  return {found.high,
+          {L::select(L::abs(g.x) < level, zero, along.x), L::select(L::abs(g.y) < level, zero, along.y),
+           L::select(L::abs(g.z) < level, zero, along.z)}};
 }
 
 /// `entry` is along the direction's axis. It is `far` if the sweep lies the other way.
 template <class L>
 MILLSTOCK_INLINE Float<L> earliest(Float<L> entry, int direction) {
   Float<L> distance = entry * Float<L>(direction < 3 ? 1.0F : -1.0F);
-  return L::select(distance > Float<L>(0.0F), distance, Float<L>(lanes::far));
+  return L::select(distance >= Float<L>(0.0F), distance, Float<L>(lanes::far));
 }
 
 MILLSTOCK_INLINE float step_along(int axis, int direction) {
@@ -104,9 +116,7 @@ MILLSTOCK_INLINE float step_along(int axis, int direction) {
 MILLSTOCK_INLINE float limit_of(float reach, bool earlier, float tie) { return earlier ? reach + tie : reach - tie; }
 
 /// A distance as it will be stored, which is what later cuts compare with.
-MILLSTOCK_INLINE float as_stored(float reach) {
-  return float(int((reach < 1 ? reach : 1) * 65535.0F + 0.499F)) / 65535;
-}
+MILLSTOCK_INLINE float as_stored(float reach) { return Crossing{0, Crossing::steps_of(reach), {}, 0}.reach(); }
 
 /// The two earliest of the estimates along an edge.
 template <class L>
@@ -129,27 +139,27 @@ struct Meeting {
   Vector<L> gradient;
 };
 
-/// Newton's method along edges, from an estimate to at most `end`. On a convex function it approaches the first root
-/// from outside.
+/// Newton's method along edges, from an estimate to at most `end`. Each step takes the steepest that the distance can
+/// fall, and so never passes the first root.
 template <class L>
 MILLSTOCK_INLINE Meeting<L> meet(const Sweeps<L>& s, const Vector<L>& start, const Vector<L>& step, Float<L> distance,
                                  Float<L> end, typename L::Mask searching, float tie) {
   using F = Float<L>;
-  F close(2 * tie);
+  // Well within what sweeps are shrunk by, at any cell, or an edge that lies in a floor would meet it.
+  const float precision = tie - rounding;
   unsigned found = 0;
   Vector<L> gradient = step;
-  for (int round = 0; round < 30 && L::bits(searching) != 0; ++round) {
+  for (int round = 0; round < 256 && L::bits(searching) != 0; ++round) {
     Vector<L> point{start.x + distance * step.x, start.y + distance * step.y, start.z + distance * step.z};
-    Reach<L> there = reach<L>(s, point, tie, tie);
+    Reach<L> there = reach<L>(s, point, precision, precision);
     gradient = {L::select(searching, there.gradient.x, gradient.x), L::select(searching, there.gradient.y, gradient.y),
                 L::select(searching, there.gradient.z, gradient.z)};
-    F fall = -(gradient.x * step.x + gradient.y * step.y + gradient.z * step.z);
-    auto arrived = searching && there.low < close;
-    auto off = L::abs(there.low) >= close;  // while the tool turns, a step can go too far
+    F fall = s.turn * F(0.5F) - (gradient.x * step.x + gradient.y * step.y + gradient.z * step.z);
+    auto off = there.low >= F(2 * precision);
     // The last step polishes the answer, unless the edge only grazes the sweep.
     auto moves = searching && fall > L::select(off, F(1e-6F), F(0.05F));
     distance = L::select(moves, L::max(distance + there.low / L::max(fall, F(1e-6F)), F(0.0F)), distance);
-    found |= L::bits(arrived);
+    found |= L::bits(searching) & ~L::bits(off);
     searching = moves && off && distance < end;
   }
   return {found, distance, gradient};

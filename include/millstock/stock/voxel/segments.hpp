@@ -19,7 +19,7 @@ namespace millstock::voxel {
 inline constexpr int block_size = 128;  ///< Points along the cube that one thread cuts, in its own coordinates.
 
 /// Distances within this many cells are equal, and the earlier move wins.
-inline float tie_at(double cell) { return float(std::max(2e-5 / cell, 1e-4)); }
+inline float tie_at(double cell) { return float(2e-5 / cell) + rounding; }
 
 /// Around what a cutter reaches between two poses, within `limits`. The axis turns little between them.
 inline Box reach_of(const Cutter& cutter, const Pose& from, const Pose& to, const Box& limits) {
