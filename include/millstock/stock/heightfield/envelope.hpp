@@ -95,7 +95,8 @@ MILLSTOCK_INLINE Contact<L> touch(const Sweeps<L>& s, Float<L> u, Float<L> v, Fl
     auto sliding = ahead == wanted && wanted > F(1e-6F);
     if constexpr (form == Form::flat)
       return {end, centre, ahead, L::select(sliding, s.slope, zero) / L::max(wanted, tiny)};
-    F r = L::sqrt(r2), out = L::max(r - s.flat_radius, zero);
+    // A floor is cut by the very edge of the flat end, where a steep flank would magnify the rounding of r.
+    F r = L::sqrt(r2), out = L::select(r > s.flat_radius * F(1.0000004F), r - s.flat_radius, zero);
     return {end + s.flank * out, centre, ahead,
             L::select(sliding, s.slope, L::select(out > zero, s.flank, zero)) /
                 L::max(L::select(sliding, wanted, r), tiny)};
