@@ -29,15 +29,7 @@ namespace voxel {
 /// What names none already stays shared.
 inline Octant without_moves(const Octant& octant, int size) {
   if (octant.uniform()) return octant;
-  if (size > brick_size) {
-    bool changed = false;
-    Octant after = branch([&](int i) {
-      Octant child = without_moves(octant.child(i), size / 2);
-      changed |= child != octant.child(i);
-      return child;
-    });
-    return changed ? after : octant;
-  }
+  if (size > brick_size) return branch_from(octant, [&](int i) { return without_moves(octant.child(i), size / 2); });
   const auto named = [](const Crossing& crossing) { return crossing.move != no_move; };
   if (std::ranges::none_of(octant.brick().crossings, named)) return octant;
   Brick brick = octant.brick();

@@ -35,7 +35,8 @@ class TileScanner {
       tile->peaks[i] = std::ranges::max(heights);
       if (std::ranges::min(heights) != 0) tile->groups[i] = stock_.make_unnamed_group(heights);
     }
-    set_walls(*tile, std::move(walls_));
+    std::ranges::stable_sort(walls_, {}, &Wall::edge);
+    set_walls(*tile, walls_);
     return tile;
   }
 

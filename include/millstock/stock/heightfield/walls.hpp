@@ -12,6 +12,18 @@ namespace millstock {
 
 inline constexpr std::array<int, 4> step_x{1, 0, -1, 0}, step_y{0, 1, 0, -1};  ///< By direction.
 
+/// The sample that an edge of a tile starts from, and the one that it leads to.
+struct EdgeEnds {
+  int x, y, next_x, next_y;
+
+  /// The tile starts at sample (x0, y0).
+  constexpr EdgeEnds(int x0, int y0, std::uint32_t edge)
+      : x(x0 + sample_x(edge / 4)),
+        y(y0 + sample_y(edge / 4)),
+        next_x(x + step_x[edge % 4]),
+        next_y(y + step_y[edge % 4]) {}
+};
+
 /// Calls `visit(wall)` by rising edge. `top_of(edge)` is the height of the sample that an edge leads to.
 template <class TopOf, class Visit>
 void for_each_wall(const Tile& tile, float cell, const TopOf& top_of, const Visit& visit) {
@@ -24,8 +36,7 @@ void for_each_wall(const Tile& tile, float cell, const TopOf& top_of, const Visi
 /// The height of the sample that an edge of a tile leads to. The tile starts at sample (x0, y0), and need not be in
 /// the stock yet. It is far below everything if either sample is off the grid.
 inline float top_of(const Heightfield& stock, const Tile& tile, int x0, int y0, std::uint32_t edge) {
-  const int x = x0 + sample_x(edge / 4), y = y0 + sample_y(edge / 4);
-  const int next_x = x + step_x[edge % 4], next_y = y + step_y[edge % 4];
+  const auto [x, y, next_x, next_y] = EdgeEnds(x0, y0, edge);
   if (!stock.has_sample(x, y) || !stock.has_sample(next_x, next_y)) return -Rim::no_end;
   const bool inside = (next_x ^ x0) < tile_size && (next_y ^ y0) < tile_size;
   return inside ? tile.height(sample_index(next_x, next_y)) : stock.height_at(next_x, next_y);
@@ -39,9 +50,8 @@ inline std::vector<Wall> walls_of(const Heightfield& stock, const Tile& tile, in
   return walls;
 }
 
-/// For a tile that has its heights, and whose sweeps are not known.
-inline void set_walls(Tile& tile, std::vector<Wall> walls) {
-  std::ranges::stable_sort(walls, {}, &Wall::edge);
+/// For a tile that has its heights, and whose sweeps are not known. The walls are by rising edge.
+inline void set_walls(Tile& tile, std::span<const Wall> walls) {
   tile.rims.resize(walls.size());
   std::ranges::transform(walls, tile.rims.begin(), [&](const Wall& wall) {
     return Rim{wall, tile.height(wall.edge / 4)};

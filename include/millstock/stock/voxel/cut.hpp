@@ -77,19 +77,14 @@ class BlockCutter {
     kernels_.gather(sweeps_.data(), candidates, level.gathered.data());
     if (cube.size == brick_size) return cut_brick(before, cube, candidates, level);
 
-    bool changed = false;
-    Octant after = branch([&](int i) {
+    return branch_from(before, [&](int i) {
       const Octant& child = before.child(i);
       if (child.empty()) return child;
       const Pruned pruned = prune(child_of(cube, i), candidates, level, nullptr);
-      Octant left = pruned.emptied ? Octant(false)
-                    : pruned.count == 0
-                        ? child
-                        : cut_cube(child, child_of(cube, i), {level.kept.data(), pruned.count}, depth + 1);
-      changed |= left != child;
-      return left;
+      if (pruned.emptied) return Octant(false);
+      if (pruned.count == 0) return child;
+      return cut_cube(child, child_of(cube, i), {level.kept.data(), pruned.count}, depth + 1);
     });
-    return changed ? after : before;
   }
 
   Pruned prune(const Cube& cube, Candidates candidates, Level& level, Plane* planes) {
@@ -194,18 +189,14 @@ template <class Visit>
 Octant for_each_block(const Segments& segments, const Block& parent, const Visit& visit) {
   if (parent.runs.empty() || parent.octant.empty()) return parent.octant;
   if (parent.size <= block_size) return visit(parent);
-  bool changed = false;
-  Octant after = branch([&](int i) {
+  return branch_from(parent.octant, [&](int i) {
     Block child{parent.corner + parent.size / 2 * child_offset(i), parent.size / 2, {}, parent.octant.child(i)};
     const Box reach((child.corner.array() - 1).cast<double>(), (child.corner.array() + child.size).cast<double>());
     for (std::size_t k = 0; k < parent.runs.size() && !child.octant.empty(); ++k) {
       if (segments.runs[parent.runs[k]].bounds.intersects(reach)) child.runs.push_back(parent.runs[k]);
     }
-    Octant left = for_each_block(segments, child, visit);
-    changed |= left != child.octant;
-    return left;
+    return for_each_block(segments, child, visit);
   });
-  return changed ? after : parent.octant;
 }
 
 }  // namespace voxel

@@ -127,6 +127,16 @@ Octant branch(const Make& make) {
   return Octant(Octant::Children{make(0), make(1), make(2), make(3), make(4), make(5), make(6), make(7)});
 }
 
+/// The same; or `before` itself, which then stays shared, if each child is the one that it had.
+template <class Make>
+Octant branch_from(const Octant& before, const Make& make) {
+  Octant::Children children{make(0), make(1), make(2), make(3), make(4), make(5), make(6), make(7)};
+  for (int i = 0; i < 8; ++i) {
+    if (children[std::size_t(i)] != before.child(i)) return Octant(std::move(children));
+  }
+  return before;
+}
+
 /// What is material in both.
 inline Octant intersect(const Octant& a, const Octant& b, int size) {
   if (a.empty() || b.full()) return a;

@@ -35,12 +35,11 @@ struct BrickCells {
   void for_each_crossing(const Visit& visit) const {
     for (int corner = 0; corner < 8; ++corner) {
       const int x = corner % 2, y = corner / 2 % 2, z = corner / 4;
-      const auto past =
-          int(voxel::Crossing::edge_of(7 * x, 7 * y, 7 * z, 0));  // a neighbour's first layer alone is here
+      // A neighbour's first layer alone is here.
+      const auto past = int(voxel::Crossing::edge_of(7 * x, 7 * y, 7 * z, 0));
       for (const voxel::Crossing& crossing : bricks[std::size_t(corner)]->crossings) {
         if ((crossing.edge & past) == 0)
-          visit(crossing, 8 * x + (crossing.edge & 7), 8 * y + (crossing.edge >> 3 & 7),
-                8 * z + (crossing.edge >> 6 & 7));
+          visit(crossing, 8 * x + crossing.x(), 8 * y + crossing.y(), 8 * z + crossing.z());
       }
     }
   }

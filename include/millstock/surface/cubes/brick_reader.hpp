@@ -43,14 +43,7 @@ class BrickReader {
       }
     }
     found_ = {};
-    for (int corner = 0; corner < 8; ++corner) {
-      const voxel::Index offset = width * voxel::child_offset(corner);
-      // A neighbour's first layer alone is here.
-      const int past = int(Crossing::edge_of(corner % 2 * 7, corner / 2 % 2 * 7, corner / 4 * 7, 0));
-      for (const Crossing& crossing : cells.bricks[std::size_t(corner)]->crossings) {
-        if ((crossing.edge & past) == 0) take(crossing, offset + point_of(crossing));
-      }
-    }
+    cells.for_each_crossing([&](const Crossing& crossing, int x, int y, int z) { take(crossing, {x, y, z}); });
     for (int axis = 0; axis < 3; ++axis) mend(axis);
     return chunk_;
   }

@@ -30,7 +30,7 @@ class Window {
       : stock_(stock),
         margin_(margin),
         bottom_(float(-stock.blank().thickness())),
-        through_(float(stock.min_thickness() - stock.blank().thickness())),
+        through_(stock.footing().through),
         min_wall_(std::max(stock.min_wall(), float(stock.min_thickness()))) {}
 
   /// Reads the tile that starts at this sample.
@@ -123,22 +123,22 @@ class Window {
       for (const int tile_x : {0, tile_size}) {
         const Tile* tile = tile_of(tile_x, tile_y);
         if (tile == nullptr) continue;
-        const auto x_of = [&](std::uint32_t edge) { return tile_x + sample_x(edge / 4); };
-        const auto y_of = [&](std::uint32_t edge) { return tile_y + sample_y(edge / 4); };
         const auto top_of = [&](std::uint32_t edge) {
-          const int x = x_of(edge), y = y_of(edge), next_x = x + step_x[edge % 4], next_y = y + step_y[edge % 4];
+          const auto [x, y, next_x, next_y] = EdgeEnds(tile_x, tile_y, edge);
           const bool within =
               std::min(next_x, next_y) >= 0 && std::max(x, next_x) <= columns_ && std::max(y, next_y) <= rows_;
           return within ? height(next_x, next_y) : -Rim::no_end;
         };
-        for_each_wall(*tile, float(stock_.resolution()), top_of,
-                      [&](const Wall& wall) { add_wall(x_of(wall.edge), y_of(wall.edge), wall); });
+        for_each_wall(*tile, float(stock_.resolution()), top_of, [&](const Wall& wall) {
+          add_wall({tile_x, tile_y, wall.edge}, wall);
+        });
       }
     }
   }
 
-  void add_wall(int x, int y, const Wall& wall) {
-    const int dx = step_x[wall.edge % 4], dy = step_y[wall.edge % 4], axis = int(wall.edge % 2), sign = dx + dy;
+  void add_wall(const EdgeEnds& ends, const Wall& wall) {
+    const int x = ends.x, y = ends.y, dx = ends.next_x - x, dy = ends.next_y - y, axis = int(wall.edge % 2),
+              sign = dx + dy;
     const int first_x = std::min(x, x + dx), first_y = std::min(y, y + dy);
 
     // The top carries on the higher side's surface, at the gentler of its last two slopes. It climbs no
