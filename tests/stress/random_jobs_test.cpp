@@ -19,7 +19,9 @@ std::vector<unsigned> job_seeds() {
   if (given != nullptr) std::istringstream(given) >> first >> count;
   std::vector<unsigned> seeds(count);
   std::iota(seeds.begin(), seeds.end(), first);
-  if (given == nullptr) seeds.insert(seeds.end(), {1798, 30320, 35038, 49570, 65068});
+  if (given == nullptr)
+    seeds.insert(seeds.end(), {1798,  30320,  35038,  46801,  47421,  49570,  65068,  68739,  71557,  87919, 95332,
+                               96442, 102840, 120376, 132901, 139550, 140010, 141693, 151745, 152413, 162609});
   return seeds;
 }
 

@@ -45,8 +45,7 @@ inline Gap gap_between(const Heightfield& one, const Heightfield& other) {
                         return;
                       }
                       // Only a wall that is buried, or barely high enough to be one, may be missing.
-                      const float top = one.height_at(x0 + sample_x(edge / 4) + step_x[edge % 4],
-                                                      y0 + sample_y(edge / 4) + step_y[edge % 4]);
+                      const float top = top_of(one, a, x0, y0, edge);
                       const float foot = (first != nullptr ? first : second)->foot;
                       gap.widen(std::max(0.0F, std::min(top - one.min_wall() - foot, top - a.height(edge / 4))));
                     });

@@ -45,6 +45,27 @@ inline std::vector<Edge> cut_edges(const Voxels& stock) {
   return edges;
 }
 
+/// How far along an edge from a solid point the stock has material, in cells.
+inline double reach_at(const Voxels& stock, const Index& point, int direction) {
+  for (const voxel::Crossing& crossing : brick_at(stock, point).crossings) {
+    if (crossing.direction() == direction && point_of(crossing) == point - point / 8 * 8) return crossing.reach();
+  }
+  return 1;
+}
+
+/// No edge from a solid point goes more than `bound` into the cut before its crossing, or its end if it has none.
+inline void check_edges(const Voxels& stock, const reference::Swept& truth, const Index& point, double bound) {
+  for (int direction = 0; direction < 6; ++direction) {
+    const Vec3 way = Vec3::Unit(direction % 3) * (direction < 3 ? 1 : -1) * reach_at(stock, point, direction);
+    for (const double share : {0.5, 1.0}) {
+      const double distance = truth.distance(position_of(stock, point) + share * stock.lattice.cell * way, -bound);
+      if (distance < -bound)
+        FAIL("the edge from " << point.transpose() << " in direction " << direction << " goes " << -distance
+                              << " into the cut");
+    }
+  }
+}
+
 /// No point or crossing that is tried is more than `bound` from where the reference has it.
 inline void check_crossings(const RandomJob& job, const Voxels& stock, const Voxels& blank, double bound) {
   const reference::Swept truth(job.tools, job.moves);
@@ -57,11 +78,12 @@ inline void check_crossings(const RandomJob& job, const Voxels& stock, const Vox
   for (std::size_t i = 0; i < edges.size(); i += edges.size() / 12 + 1) {
     const auto& [start, step, crossing] = edges[i];
     const Vec3 from = position_of(stock, start), way = job.resolution * crossing.reach() * step.cast<double>();
-    const double own = truth.distance(job.moves.at(crossing.move), from + way), any = truth.distance(from + way);
+    const double own = truth.distance(job.moves.at(crossing.move), from + way), any = truth.distance(from + way, own);
     if (own > bound || any < -bound)
       FAIL("the crossing from " << start.transpose() << " is " << own << " from its move, and " << any
                                 << " from the cut");
     check_point(start + step);
+    if (i == 0) check_edges(stock, truth, start, bound);
   }
   std::mt19937 random(1);
   for (int i = 0; i < 8; ++i)

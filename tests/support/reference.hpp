@@ -128,10 +128,26 @@ class Cut {
   /// Whether the surface passes within `tolerance` of a point, measured normal to itself.
   [[nodiscard]] bool passes_near(const Vec3& at, double tolerance) const {
     const double each = tolerance / std::numbers::sqrt2;  // in plan, and in height
-    return at.z() >= height(at.x(), at.y(), each) - each && at.z() <= height(at.x(), at.y(), -each) + each;
+    return (at.z() >= height(at.x(), at.y(), each) - each && at.z() <= height(at.x(), at.y(), -each) + each) ||
+           finds_both_sides(at, tolerance);
   }
 
  private:
+  /// Whether a grid of upright lines finds both material and air in a ball.
+  [[nodiscard]] bool finds_both_sides(const Vec3& centre, double radius) const {
+    bool material = false, air = false;
+    for (int i = -10; i <= 10; ++i) {
+      for (int j = -10; j <= 10; ++j) {
+        if (i * i + j * j > 100) continue;
+        const double above = height(centre.x() + i * radius / 10, centre.y() + j * radius / 10, 0) - centre.z(),
+                     half = radius / 10 * std::sqrt(100 - i * i - j * j);
+        material |= above >= -half;
+        air |= above <= half;
+      }
+    }
+    return material && air;
+  }
+
   std::vector<std::vector<Band>> bands_;
   const std::vector<Move>& moves_;
   double top_;

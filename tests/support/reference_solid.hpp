@@ -127,6 +127,24 @@ inline std::function<Pose(double)> motion_of(const Move& move) {
   };
 }
 
+/// The least of a part's distance along a curve in the tool's frame, or `least` if that is less. It may have several
+/// minima there, but only one on a chord; so chords are halved until they are near enough, or cannot matter.
+template <class Curve>
+double least_along(const Part& part, const Curve& curve, double low, double high, double least) {
+  const double middle = (low + high) / 2;
+  const Vec3 from = curve(low), to = curve(high);
+  const double stray = 2 * (curve(middle) - (from + to) / 2).norm();  // twice, for it need not be a parabola
+  const double on_chord = minimum(
+      [&](double t) {
+        const Vec3 at = from + t * (to - from);
+        return part({at.head<2>().norm(), at.z()});
+      },
+      0, 1);
+  if (on_chord - stray >= least) return least;
+  if (stray < micron / 100 + std::abs(on_chord) / 1000) return std::min(least, on_chord);
+  return least_along(part, curve, middle, high, least_along(part, curve, low, middle, least));
+}
+
 /// Moves whose tool numbers count in `tools`.
 class Swept {
  public:
@@ -134,29 +152,27 @@ class Swept {
     for (const Tool& tool : tools) parts_.push_back(parts_of(tool));
   }
 
-  /// Negative inside.
-  [[nodiscard]] double distance(const Move& move, const Vec3& point) const {
+  /// Negative inside. It is at most `least`.
+  [[nodiscard]] double distance(const Move& move, const Vec3& point, double least = HUGE_VAL) const {
     const double turn = move.swings()                ? radians((move.to_angles - move.from_angles).lpNorm<1>())
                         : move.kind == MoveKind::arc ? angle_of(move) / 4
                                                      : angle_between(move.from_axis, move.to_axis);
-    const int stretches = 1 + int(turn / 0.04);  // in each, one minimum
-    const std::function<Pose(double)> motion = motion_of(move);
-    double least = HUGE_VAL;
+    const int stretches = 1 + int(turn / 0.04);  // each is nearly a parabola
+    const Vec3 side = move.from_axis.unitOrthogonal();
+    const auto seen_from_tool = [&, motion = motion_of(move)](double t) {
+      const auto [tip, axis] = motion(t);
+      const Vec3 offset = point - tip, across = axis.cross(side).normalized();
+      return Vec3(offset.dot(across.cross(axis)), offset.dot(across), offset.dot(axis));
+    };
     for (const Part& part : parts_[std::size_t(move.tool)]) {
-      const auto at = [&](double t) {
-        const auto [tip, axis] = motion(t);
-        const Vec3 offset = point - tip;
-        return part({offset.cross(axis).norm(), offset.dot(axis)});
-      };
       for (int i = 0; i < stretches; ++i)
-        least = std::min(least, minimum(at, double(i) / stretches, (i + 1.0) / stretches));
+        least = least_along(part, seen_from_tool, double(i) / stretches, (i + 1.0) / stretches, least);
     }
     return least;
   }
 
-  [[nodiscard]] double distance(const Vec3& point) const {
-    double least = HUGE_VAL;
-    for (const Move& move : moves_) least = std::min(least, distance(move, point));
+  [[nodiscard]] double distance(const Vec3& point, double least = HUGE_VAL) const {
+    for (const Move& move : moves_) least = distance(move, point, least);
     return least;
   }
 
