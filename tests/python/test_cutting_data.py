@@ -98,6 +98,27 @@ def test_a_plunge_through_a_thin_floor_is_not_missed(cut):
     assert plunges["air_time"] == pytest.approx(np.array([5, 24.9]) * 60 / FEED, rel=0.005)
 
 
+@MODELS
+@pytest.mark.parametrize("rib", [0.1, 0.25])
+def test_a_thin_rib_between_two_slots_is_not_missed(cut, model, rib):
+    slots = [stroke([f"X-30 Y{y}", "X30"], -4) for y in (-3, 3 + rib, rib / 2)]
+    rows = cut(*slots, model=model, resolution=0.05, spacing=5).cuts
+    rows = rows[(rows["line"] == 11) & (abs(rows["position"][:, 0]) < 11)]
+    assert_steady(rows, 4, rib, math.degrees(2 * math.asin(rib / 6)), 4 * rib * FEED)
+
+
+def test_each_peck_removes_only_what_is_below_the_last(cut):
+    result = cut("G0 X0 Y0 Z5", f"G83 Z-5 R1 Q2 F{FEED}", "G80", "G1 Z-5.5", resolution=0.1)
+    volumes = result.cuts["volume"]
+    assert volumes[volumes > 0] == pytest.approx(9 * math.pi * np.array([1, 2, 2, 0.5]), rel=0.002)
+
+
+def test_a_floor_is_found_under_a_later_and_shallower_one(cut):
+    levels = [stroke(["X-30 Y0", "X30"], z) for z in (-4.4, -3.6, -6)]
+    rows = cut(*levels, resolution=0.1, spacing=5).cuts
+    assert_steady(rows[(rows["line"] == 11) & (abs(rows["position"][:, 0]) < 11)], 1.6, 6, 180, 1.6 * 6 * FEED)
+
+
 def test_a_tilted_tool_measures_its_depth_along_its_axis(cut):
     places = [f"GOTO/{x},0,-3,0,0.6,0.8" for x in (-30, 30)]
     rows = cut(f"FEDRAT/{FEED},MMPM", *places, name="part.apt", resolution=0.2, spacing=5).cuts
@@ -132,7 +153,7 @@ def test_each_move_removes_what_the_stock_loses_when_it_is_cut_alone(cut, seed):
     for move in result.program.moves:
         stock.cut(move)
         removed.append(stock.removed_volume)
-    # The crest of a ridge between two earlier moves may pass between the points on the tool.
+    # A pin that earlier moves left may pass between two moments.
     assert result.cuts["volume"] == pytest.approx(np.diff(removed), rel=0.01, abs=0.25)
     assert result.cutting["correction"] == pytest.approx(1, abs=0.002)
 

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <functional>
 #include <numeric>
-#include <unordered_set>
 #include <unsupported/Eigen/BVH>
 #include <vector>
 
@@ -27,29 +26,30 @@ struct Strand {
   }
 };
 
+/// Part way along a segment.
+struct Moment {
+  std::uint32_t segment;
+  std::uint32_t wake;  ///< The first of the last few segments, on whose sweeps the tool's surface lies.
+  Pose pose;
+  Box reach;
+  double girth;
+};
+
 class History {
  public:
   /// A strand that is part of no other, and about as long as the tool is wide.
   struct Root {
     Strand strand;
     Box reach;
+    double length, radius;  ///< Of as much of the tool as may be in the blank.
     bool upright;
   };
 
   History(const Trail& trail, const Task& task) : trail_(trail) {
-    // A repeat holds no point that the first did not, and every moment near it would have to try it.
-    const auto hash = [&](const Strand& strand) {
-      const Vec3 mixed = trail[strand.first - 1].tip + 0.618 * trail[strand.last].tip + trail.pose(strand.last).axis;
-      return std::hash<double>()(mixed.dot(Vec3(1, 1.3247, 1.7549)));
-    };
-    const auto equal = [this](const Strand& a, const Strand& b) { return same(a, b); };
-    std::unordered_set<Strand, decltype(hash), decltype(equal)> seen(0, hash, equal);
     for (std::uint32_t first = 1; first < trail.size(); ++first) {
       if (trail[first].cutter == no_cutter) continue;
       if (roots_.size() % 1024 == 0) task.report(double(first) / double(trail.size()));
-      const Root root = gather(first);
-      if (seen.insert(root.strand).second) roots_.push_back(root);
-      first = root.strand.last;
+      first = roots_.emplace_back(gather(first)).strand.last;
     }
     std::vector<std::uint32_t> indices(roots_.size());
     std::iota(indices.begin(), indices.end(), 0);
@@ -73,6 +73,11 @@ class History {
     std::ranges::sort(found, std::greater());
   }
 
+  [[nodiscard]] bool may_touch(std::uint32_t index, const Moment& now) const {
+    const Root& root = roots_[index];
+    return root.strand.first <= now.segment && root.reach.intersects(now.reach) && (root.upright || !beside(root, now));
+  }
+
  private:
   struct Search {
     const std::vector<Root>& roots;
@@ -89,57 +94,64 @@ class History {
     // NOLINTEND(readability-identifier-naming)
   };
 
-  [[nodiscard]] bool same(const Strand& a, const Strand& b) const {
-    if (a.size() != b.size() || trail_[a.first].cutter != trail_[b.first].cutter) return false;
-    for (std::uint32_t i = 0; i <= a.size(); ++i) {
-      const Pose one = trail_.pose(a.first - 1 + i), other = trail_.pose(b.first - 1 + i);
-      if (one.tip != other.tip || one.axis != other.axis) return false;
-    }
-    return true;
+  /// Whether a plane along the tool's axis parts it from a root. Boxes are loose about tools that lean.
+  [[nodiscard]] bool beside(const Root& root, const Moment& now) const {
+    const Pose from = trail_.pose(root.strand.first - 1), to = trail_.pose(root.strand.last);
+    const auto across = [&](const Vec3& v) -> Vec3 { return v - v.dot(now.pose.axis) * now.pose.axis; };
+    const Vec3 start = across(from.tip - now.pose.tip), end = across(to.tip - now.pose.tip);
+    const Vec3 start_top = start + root.length * across(from.axis), end_top = end + root.length * across(to.axis);
+    const Vec3 middle = (start + start_top) / 2, step = (end + end_top) / 2 - middle;
+    const Vec3 way = middle + std::clamp(-middle.dot(step) / (step.squaredNorm() + 1e-18), 0.0, 1.0) * step;
+    const double gap = std::min({way.dot(start), way.dot(end), way.dot(start_top), way.dot(end_top)});
+    const double needed = now.girth + root.radius + root.strand.slack + root.length * (to.axis - from.axis).norm() / 8;
+    return gap > 0 && gap * gap > needed * needed * way.squaredNorm();
   }
 
   Root gather(std::uint32_t first) {
+    const Confines& confines = trail_.confines();
     const Cutter& cutter = trail_.cutter(first);
     const Pose start = trail_.pose(first - 1), end = trail_.pose(first);
-    const double width = 2 * trail_.girth(cutter, end);
-    Root root{{first, first}, trail_.reach(cutter, start, end), trail_.upright(cutter, start, end)};
+    const double width = 2 * trail_.girth(first);
+    const double length = trail_.working_length(first);
+    Root root{
+        {first, first}, confines.reach(cutter, start, end, length), length, 0, confines.upright(cutter, start, end)};
     for (std::uint32_t i = first + 1; i < trail_.size() && trail_[i].cutter == trail_[first].cutter; ++i) {
       const Pose from = trail_.pose(i - 1), to = trail_.pose(i);
       if (trail_.travel(i) - trail_.travel(first - 1) > width || to.axis.dot(start.axis) < 0.98 ||
-          trail_.upright(cutter, from, to) != root.upright)
+          confines.upright(cutter, from, to) != root.upright)
         break;
       root.strand.last = i;
-      root.reach.extend(trail_.reach(cutter, from, to));
+      root.reach.extend(confines.reach(cutter, from, to, trail_.working_length(i)));
+      root.length = std::max(root.length, trail_.working_length(i));
     }
-    root.strand = build(first, root.strand.last);
+    root.radius = cutter.radius_at(root.length);
+    root.strand = build(first, root.strand.last, Confines::lever(cutter, root.length));
     return root;
   }
 
-  Strand build(std::uint32_t first, std::uint32_t last) {
-    const Strand strand{first, last, std::uint32_t(parts_.size()), slack(first, last)};
+  Strand build(std::uint32_t first, std::uint32_t last, double lever) {
+    const Strand strand{first, last, std::uint32_t(parts_.size()), slack(first, last, lever)};
     if (strand.size() <= Strand::fan) return strand;
     const std::uint32_t count = strand.part_count();
     parts_.resize(parts_.size() + count);
     const auto start = [&](std::uint64_t i) { return first + std::uint32_t(i * strand.size() / count); };
     for (std::uint32_t i = 0; i < count; ++i) {
-      const Strand part = build(start(i), start(i + 1) - 1);
+      const Strand part = build(start(i), start(i + 1) - 1, lever);
       parts_[strand.parts + i] = part;
     }
     return strand;
   }
 
-  [[nodiscard]] float slack(std::uint32_t first, std::uint32_t last) const {
+  [[nodiscard]] float slack(std::uint32_t first, std::uint32_t last, double lever) const {
     if (first == last) return 0;
-    const Cutter& cutter = trail_.cutter(first);
     const Pose from = trail_.pose(first - 1), to = trail_.pose(last);
     const double start = trail_.travel(first - 1), travel = trail_.travel(last) - start;
-    const double lever = trail_.lever(cutter, from, to) + travel;
     double furthest = 0;
     for (std::uint32_t i = first; i < last; ++i) {
-      const Pose pose = trail_.pose(i), chord = Trail::between(from, to, (trail_.travel(i) - start) / (travel + 1e-12));
+      const Pose pose = trail_.pose(i), chord = between(from, to, (trail_.travel(i) - start) / (travel + 1e-12));
       furthest = std::max(furthest, (pose.tip - chord.tip).norm() + lever * (pose.axis - chord.axis).norm());
     }
-    return float(furthest + trail_.stray(cutter, from, to));
+    return float(furthest + stray(from, to, lever));
   }
 
   const Trail& trail_;

@@ -66,6 +66,7 @@ MILLSTOCK_DEFINITION std::vector<double> sample_cutting(const Simulation& simula
       if (first == end) return;
       const double start = trail.travel(first - 1), travel = trail.travel(end - 1) - start;
       const auto [segment, t] = trail.locate(start + points[i].fraction * travel, first, end - 1);
+      contact.forget();
       if (trail[segment].cutter != no_cutter) volumes[i] = travel * contact.load(segment, t).flux;
     };
   });

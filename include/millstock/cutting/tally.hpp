@@ -6,52 +6,9 @@
 #include <vector>
 
 #include "millstock/cutting/contact.hpp"
-#include "millstock/cutting/data.hpp"
+#include "millstock/cutting/layout.hpp"
 
 namespace millstock::cutting {
-
-/// Which bites each move has.
-class Layout {
- public:
-  Layout(const Trail& trail, std::size_t moves, double spacing, const Control& control)
-      : spacing_(spacing > 0 ? spacing : HUGE_VAL), lengths_(moves), firsts_(moves + 1) {
-    for (std::size_t i = 0; i < trail.size(); ++i) lengths_[trail[i].move] = trail.distances(i).second;
-    const auto limit = double(std::min(max_bites, control.memory_limit / 2 / sizeof(Bite)));
-    for (std::size_t move = 0; move < moves; ++move) {
-      const double end = firsts_[move] + std::max(std::ceil(lengths_[move] / spacing_ - 1e-6), 1.0);
-      if (end > limit)
-        throw Error(message("cutting data would have more than ", std::size_t(limit), " rows"),
-                    "Use a larger spacing.");
-      firsts_[move + 1] = std::uint32_t(end);
-    }
-  }
-
-  /// With nothing cut.
-  [[nodiscard]] Buffer<Bite> bites() const {
-    Buffer<Bite> bites(firsts_.back());
-    for (std::uint32_t move = 0; move < lengths_.size(); ++move) {
-      for (std::size_t i = firsts_[move]; i < firsts_[move + 1]; ++i) {
-        bites[i].move = move;
-        if (i > firsts_[move]) bites[i].begin = bites[i - 1].end = end_of(move, i - 1) / lengths_[move];
-      }
-    }
-    return bites;
-  }
-
-  [[nodiscard]] std::size_t bite_at(std::uint32_t move, double distance) const {
-    return std::min<std::size_t>(firsts_[move] + std::size_t(distance / spacing_), firsts_[move + 1] - 1);
-  }
-
-  /// As a distance along the move; the last bite has no end.
-  [[nodiscard]] double end_of(std::uint32_t move, std::size_t bite) const {
-    return bite + 1 < firsts_[move + 1] ? double(bite + 1 - firsts_[move]) * spacing_ : HUGE_VAL;
-  }
-
- private:
-  double spacing_;
-  std::vector<double> lengths_;
-  std::vector<std::uint32_t> firsts_;
-};
 
 /// What falls in one bite.
 struct Share {
@@ -92,9 +49,10 @@ class Tally {
 
   Shares run(std::uint32_t first, std::uint32_t end) {
     shares_ = {};
+    contact_.forget();
     while (first < end) {
       const std::uint32_t last = last_of_curve(first, end);
-      if (last > first) {
+      if (!trail_.one_chord(first, last)) {
         first = follow_curve(first, last, end) + 1;
       } else if (trail_[first].cutter != no_cutter) {
         follow_segment(first++);
@@ -112,16 +70,14 @@ class Tally {
   /// would along one segment.
   [[nodiscard]] std::uint32_t last_of_curve(std::uint32_t first, std::uint32_t end) const {
     if (trail_[first].cutter == no_cutter) return first;
-    const Cutter& cutter = trail_.cutter(first);
-    const Pose start = trail_.pose(first);
-    const double girth = trail_.girth(cutter, start), length = trail_.working_length(cutter, start);
+    const double girth = trail_.girth(first), length = trail_.working_length(first);
     const auto heading = [&](std::uint32_t i) {
       const Pose from = trail_.pose(i - 1), to = trail_.pose(i);
       Eigen::Matrix<double, 3, 2> ends;
       ends << to.tip - from.tip, to.tip - from.tip + length * (to.axis - from.axis);
       return (ends / trail_.travel_of(i)).eval();
     };
-    const auto is_short = [&](std::uint32_t i) { return trail_.chord_travel(i) < girth / 2; };
+    const auto is_short = [&](std::uint32_t i) { return trail_.chord_travel(i) < girth * 2 / 3; };
     const auto level = [&](std::uint32_t i) { return trail_[i - 1].tip.z() == trail_[i].tip.z(); };
     std::uint32_t last = first;
     auto before = heading(first);
@@ -142,18 +98,24 @@ class Tally {
     Load start = chord_load(first);
     spread(first, start);
     for (; last > first; last = last_of_curve(first, end)) {
+      chords_.assign(1, first);
+      for (std::uint32_t i = first + 1; i <= last; ++i) {
+        if (!trail_.one_chord(i - 1, i)) chords_.push_back(i);
+      }
       const auto probe = [&](std::uint32_t /*part*/, double at) {
-        return at == 0 ? start : chord_load(first + std::uint32_t(at));
+        return at == 0 ? start : chord_load(chords_[std::size_t(at)]);
       };
       path_.clear();
-      path_.add(0, last - first, 1, 1, probe);
+      if (chords_.size() > 1) path_.add(0, double(chords_.size() - 1), 1, 1, probe);
       path_.refine(tolerance, HUGE_VAL, probe);
       const Panel* panel = path_.panels().data();
-      for (std::uint32_t i = 1; i <= last - first; ++i) {
-        while (panel->high.at < i) ++panel;
-        spread(first + i, panel->load_at(i));
+      for (std::uint32_t i = first + 1, chord = 0; i <= last; ++i) {
+        if (!trail_.one_chord(i - 1, i)) {
+          for (++chord; panel->high.at < chord;) ++panel;
+          start = panel->load_at(chord);
+        }
+        spread(i, start);
       }
-      start = panel->high.load;
       first = last;
     }
     return first;
@@ -171,7 +133,7 @@ class Tally {
       return contact_.load(segment, std::clamp(at / Quadrature::ticks, inset, 1 - inset));
     };
     path_.clear();
-    const int panels = travel > trail_.girth(trail_.cutter(segment), trail_.pose(segment)) / 2 ? 2 : 1;
+    const int panels = travel > trail_.girth(segment) / 2 ? 2 : 1;
     path_.add(0, Quadrature::ticks, travel / Quadrature::ticks, panels, probe);
     path_.refine(tolerance, HUGE_VAL, probe);
     for (const Panel& panel : path_.panels()) {
@@ -213,6 +175,7 @@ class Tally {
   const Layout& layout_;
   Contact contact_;
   Quadrature path_;
+  std::vector<std::uint32_t> chords_;  // a segment of each, along part of a curve
   Shares shares_;
 };
 

@@ -7,36 +7,42 @@
 #include <utility>
 #include <vector>
 
+#include "millstock/cutting/confines.hpp"
 #include "millstock/simulation/stock.hpp"
-#include "millstock/stock/voxel/segments.hpp"
 
 namespace millstock::cutting {
 
-/// Segment i runs from waypoint i - 1 to waypoint i. Those that cannot reach the blank have no cutter.
+/// Segment i runs from waypoint i - 1 to waypoint i. Those that plainly cut nothing have no cutter.
 class Trail {
  public:
   /// A waypoint of the `route` with no cutter is a jump, which is no part of its move's length.
   Trail(const Stock& stock, const Batch& route, std::span<const Cutter> cutters, double tolerance, const Task& task)
-      : bounds_(stock.blank().bounds), cutters_(cutters.begin(), cutters.end()), tolerance_(tolerance), task_(task) {
+      : confines_(stock.blank()), cutters_(cutters.begin(), cutters.end()), tolerance_(tolerance), task_(task) {
     if (!stock.is_voxels()) std::ranges::for_each(cutters_, make_endless);
     steps_.path.reserve(route.path.size() + route.path.size() / 8);
     marks_.reserve(steps_.path.capacity());
+    voxel::RepeatFinder finder(route.path, route.axes);
     for (std::size_t i = 0; i < route.path.size(); ++i) {
       done_ = double(i) / double(route.path.size());
       const Waypoint& source = route.path[i];
       const Pose to{source.tip, axis_at(route.axes, i)};
       if (i == 0 || source.move != route.path[i - 1].move) distance_ = 0;
       if (i == 0 || source.cutter == no_cutter) {
-        append(to, {to.tip, source.move, no_cutter}, 0, false);
+        jump(to, source);
         continue;
       }
       if (source.cutter != route.path[i - 1].cutter) enter(source);
-      follow(to, source, true);
+      if (finder.repeats(i)) {
+        pass(to, source, true);
+        bottom_ = to.tip.z();
+      } else {
+        follow(to, source, true);
+      }
     }
   }
 
   [[nodiscard]] std::size_t size() const { return marks_.size(); }
-  [[nodiscard]] const Box& bounds() const { return bounds_; }
+  [[nodiscard]] const Confines& confines() const { return confines_; }
   [[nodiscard]] std::span<const Cutter> cutters() const { return cutters_; }
   [[nodiscard]] const Waypoint& operator[](std::size_t i) const { return steps_.path[i]; }
   [[nodiscard]] const Cutter& cutter(std::size_t i) const { return cutters_[steps_.path[i].cutter]; }
@@ -61,6 +67,17 @@ class Trail {
     return {segment, std::clamp((reached - travel(segment - 1)) / travel_of(segment), 0.001, 0.999)};
   }
 
+  /// The first segment that ends less than so much travel before another begins.
+  [[nodiscard]] std::uint32_t first_within(double gap, std::uint32_t segment) const {
+    const double start = travel(segment - 1) - gap;
+    std::uint32_t back = 8;
+    while (back < segment && travel(segment - back) > start) back *= 2;
+    const Mark* const first = &marks_[segment - std::min(back, segment)];
+    return std::uint32_t(std::ranges::upper_bound(first, &marks_[segment], start, {}, &Mark::travel) - marks_.data());
+  }
+
+  [[nodiscard]] bool one_chord(std::size_t i, std::size_t j) const { return marks_[i].first == marks_[j].first; }
+
   /// Of the whole chord, as the route had it, that a segment is part of.
   [[nodiscard]] double chord_travel(std::size_t i) const {
     return travel(marks_[i].last) - travel(marks_[i].first - 1);
@@ -76,60 +93,15 @@ class Trail {
             marks_[segment].distance};
   }
 
-  /// The heights above the tip between which the blank lies.
-  [[nodiscard]] std::pair<double, double> heights(const Pose& pose) const {
-    const double middle = pose.axis.dot(bounds_.center() - pose.tip);
-    const double half = pose.axis.cwiseAbs().dot(bounds_.sizes()) / 2;
-    return {middle - half, middle + half};
-  }
-
-  /// How much of the tool may be in the blank.
-  [[nodiscard]] double working_length(const Cutter& cutter, const Pose& pose) const {
-    return std::clamp(heights(pose).second, 0.0, cutter.length);
-  }
-
-  /// The radius of that much, which is the scale on which its load can change.
-  [[nodiscard]] double girth(const Cutter& cutter, const Pose& pose) const {
-    return std::max(cutter.radius_at(working_length(cutter, pose)), cutter.radius_at(HUGE_VAL) / 32);
-  }
-
-  /// Whether the heightfield's formulas hold for the sweep, within the blank.
-  [[nodiscard]] bool upright(const Cutter& cutter, const Pose& from, const Pose& to) const {
-    return from.axis == Vec3::UnitZ() && to.axis == Vec3::UnitZ() && !cutter.undercuts &&
-           std::min(from.tip.z(), to.tip.z()) + cutter.length >= bounds_.max().z();
-  }
-
-  /// Around the part of the blank that a sweep may cut.
-  [[nodiscard]] Box reach(const Cutter& cutter, const Pose& from, const Pose& to) const {
-    if (!upright(cutter, from, to)) return voxel::reach_of(cutter, from, to, bounds_);
-    const Box tips = Box(from.tip).extend(to.tip);
-    const double depth = bounds_.max().z() - tips.min().z(), radius = cutter.radius_at(depth);
-    if (depth <= 0) return {};
-    return Box(tips.min() - Vec3(radius, radius, 0), tips.max() + Vec3(radius, radius, depth)).intersection(bounds_);
-  }
-
-  static Pose between(const Pose& from, const Pose& to, double t) {
-    return {from.tip + t * (to.tip - from.tip), turn_toward(from.axis, to.axis, t)};
-  }
-
-  static double turn(const Pose& from, const Pose& to) {
-    return from.axis == to.axis ? 0 : angle_between(from.axis, to.axis);
-  }
-
-  /// The most that the voxel formulas are off for a sweep, within the blank.
-  [[nodiscard]] double stray(const Cutter& cutter, const Pose& from, const Pose& to) const {
-    if (from.axis == to.axis) return 0;
-    return voxel::stray(lever(cutter, from, to), (to.tip - from.tip).norm(), turn(from, to));
-  }
-
-  /// The furthest from the tip that a sweep may cut.
-  [[nodiscard]] double lever(const Cutter& cutter, const Pose& from, const Pose& to) const {
-    return std::max(working_length(cutter, from), working_length(cutter, to)) + cutter.radius_at(HUGE_VAL);
-  }
+  /// Of a segment with a cutter.
+  [[nodiscard]] double working_length(std::size_t i) const { return marks_[i].length; }
+  [[nodiscard]] double lever(std::size_t i) const { return Confines::lever(cutter(i), working_length(i)); }
+  [[nodiscard]] double girth(std::size_t i) const { return Confines::girth(cutter(i), working_length(i)); }
 
  private:
   struct Mark {
     double travel, distance;
+    float length;
     std::uint32_t first, last;  ///< The segments that its chord was divided into.
   };
 
@@ -141,50 +113,74 @@ class Trail {
     std::ranges::transform(cutter.pieces, cutter.solids.begin(), Solid::of);
   }
 
+  void jump(const Pose& to, const Waypoint& source) { append(to, {to.tip, source.move, no_cutter}, 0, false); }
+
   /// A tool that appears in the stock removes what it would have on a plunge to there.
   void enter(const Waypoint& source) {
     const Cutter& cutter = cutters_[source.cutter];
     const Pose start = pose(size() - 1);
-    if (cutter.undercuts || reach(cutter, start, start).isEmpty()) return;
-    const Vec3 clear = start.tip + heights(start).second * start.axis;
-    append({clear, start.axis}, {clear, source.move, no_cutter}, 0, false);
+    bottom_ = HUGE_VAL;
+    if (cutter.undercuts || confines_.reach(cutter, start, start, confines_.working_length(cutter, start)).isEmpty())
+      return;
+    jump({start.tip + confines_.heights(cutter, start).second * start.axis, start.axis}, source);
     follow(start, source, false);
   }
 
-  /// Stops where the tip passes the blank's top or bottom, so that no thin floor lies between two samples.
+  /// Stops where the tip passes the blank's top or bottom, so that no thin floor lies between two samples. Straight up
+  /// and down, nothing is cut above the lowest that the tool has just been.
   void follow(const Pose& to, const Waypoint& source, bool counts) {
-    const Pose from = pose(size() - 1);
+    Pose from = pose(size() - 1);
+    const bool plumb = from.tip.head<2>() == to.tip.head<2>() && confines_.upright(cutters_[source.cutter], from, to);
+    const double bottom = plumb ? bottom_ : HUGE_VAL;
+    bottom_ = std::min(bottom, to.tip.z());
+    if (to.tip.z() >= bottom) return pass(to, source, counts);
+    if (from.tip.z() > bottom) {
+      from.tip.z() = bottom;
+      pass(from, source, counts);
+    }
+
     const auto start = std::uint32_t(size());
     if (const double rise = to.tip.z() - from.tip.z(); rise != 0) {
       const auto share = [&](const Vec3& corner) { return (corner.z() - from.tip.z()) / rise; };
-      const auto [first, second] = std::minmax({share(bounds_.min()), share(bounds_.max())});
+      const auto [first, second] = std::minmax({share(confines_.bounds().min()), share(confines_.bounds().max())});
       for (const double t : {first, second}) {
         if (t > 1e-6 && t < 1 - 1e-6) divide(between(from, to, t), source, counts);
       }
     }
     divide(to, source, counts);
     for (Mark& mark : std::span(marks_).subspan(start))
-      mark = {mark.travel, mark.distance, start, std::uint32_t(size() - 1)};
+      mark = {mark.travel, mark.distance, mark.length, start, std::uint32_t(size() - 1)};
+  }
+
+  static double travel_between(const Pose& from, const Pose& to, double length) {
+    const Vec3 step = to.tip - from.tip;
+    return std::sqrt(std::max(step.squaredNorm(), (step + length * (to.axis - from.axis)).squaredNorm()));
+  }
+
+  /// For a segment that cuts nothing.
+  void pass(const Pose& to, const Waypoint& source, bool counts) {
+    const Pose from = pose(size() - 1);
+    const double length = confines_.working_length(cutters_[source.cutter], from, to);
+    append(to, {to.tip, source.move, no_cutter}, travel_between(from, to, length), counts);
   }
 
   void divide(const Pose& to, const Waypoint& source, bool counts) {
     const Cutter& cutter = cutters_[source.cutter];
     const Pose from = pose(size() - 1);
-    const Vec3 step = to.tip - from.tip;
-    const double length = std::max(working_length(cutter, from), working_length(cutter, to));
-    const double travel = std::max(step.norm(), (step + length * (to.axis - from.axis)).norm());
-    if (reach(cutter, from, to).isEmpty()) return append(to, {to.tip, source.move, no_cutter}, travel, counts);
+    const double length = confines_.working_length(cutter, from, to), travel = travel_between(from, to, length);
+    if (confines_.reach(cutter, from, to, length).isEmpty()) return pass(to, source, counts);
     // A flat end that feeds along its axis meets a thin rib only for a moment.
-    const double width = 2 * std::max(girth(cutter, from), girth(cutter, to));
-    const double needed = std::max({travel / width, 4 * std::abs(step.dot(to.axis)) / width, turn(from, to) / 0.05,
-                                    std::sqrt(stray(cutter, from, to) / tolerance_)});
-    if (needed <= 1) return append(to, {to.tip, source.move, source.cutter}, std::max(travel, 1e-9), counts);
+    const double width = 2 * Confines::girth(cutter, length), plunge = std::abs((to.tip - from.tip).dot(to.axis));
+    const double needed =
+        std::max({travel / width, 4 * plunge / width, (to.axis - from.axis).norm() / Confines::gentle_turn,
+                  std::sqrt(stray(from, to, Confines::lever(cutter, length)) / tolerance_)});
+    if (needed <= 1) return append(to, {to.tip, source.move, source.cutter}, std::max(travel, 1e-9), counts, length);
     // A few parts at a time, so that those in the air are dropped early.
     const int parts = int(std::min(std::ceil(needed), 16.0));
     for (int i = 1; i <= parts; ++i) divide(i == parts ? to : between(from, to, double(i) / parts), source, counts);
   }
 
-  void append(const Pose& to, const Waypoint& waypoint, double travel, bool counts) {
+  void append(const Pose& to, const Waypoint& waypoint, double travel, bool counts, double length = 0) {
     if (size() % 65536 == 0) {
       task_.report(done_);
       if (size() >= std::min<std::size_t>(task_.control.memory_limit / 256, no_move))
@@ -192,18 +188,19 @@ class Trail {
                     "the path is too long, for the size of its tools, for cutting data to fit in memory");
     }
     if (counts) distance_ += (to.tip - steps_.path.back().tip).norm();
-    marks_.push_back({(marks_.empty() ? 0 : marks_.back().travel) + travel, distance_, std::uint32_t(size()),
-                      std::uint32_t(size())});
+    marks_.push_back({(marks_.empty() ? 0 : marks_.back().travel) + travel, distance_, float(length),
+                      std::uint32_t(size()), std::uint32_t(size())});
     steps_.add(waypoint, to.axis);
   }
 
-  Box bounds_;
+  Confines confines_;
   std::vector<Cutter> cutters_;
   double tolerance_;
   Task task_;
   Batch steps_;
   Buffer<Mark> marks_;
   double distance_ = 0, done_ = 0;
+  double bottom_ = HUGE_VAL;  // the lowest that the cutter has swept where it now stands
 };
 
 }  // namespace millstock::cutting
