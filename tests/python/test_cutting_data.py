@@ -119,6 +119,12 @@ def test_a_floor_is_found_under_a_later_and_shallower_one(cut):
     assert_steady(rows[(rows["line"] == 11) & (abs(rows["position"][:, 0]) < 11)], 1.6, 6, 180, 1.6 * 6 * FEED)
 
 
+def test_the_top_of_a_buried_tool_counts_once_though_its_shank_is_wider(cut):
+    stub = Tool(shape="flat", diameter=2, flute_length=1, shank_diameter=4, stickout=3)
+    result = cut("G0 X-30 Y0 Z-5.5", f"G1 X0 F{FEED}", "Z-4", tool=stub, model="voxel", resolution=0.1)
+    assert result.cuts["volume"][-1] == pytest.approx(4 * math.pi * 1.5, rel=0.005)
+
+
 def test_a_tilted_tool_measures_its_depth_along_its_axis(cut):
     places = [f"GOTO/{x},0,-3,0,0.6,0.8" for x in (-30, 30)]
     rows = cut(f"FEDRAT/{FEED},MMPM", *places, name="part.apt", resolution=0.2, spacing=5).cuts

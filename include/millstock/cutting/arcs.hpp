@@ -35,12 +35,12 @@ class ArcFinder {
   /// is taken to be like what is next to it.
   template <class Visit>
   void for_each_arc(const Circle& circle, double limit, double inset, const Visit& visit) {
-    const auto follow = [&](const Spacing& row, unsigned open, int rounds) {
+    const auto follow = [&](const Spacing& row, unsigned open) {
       while (open != 0) {
         const int first = std::countr_zero(open), last = first + std::countr_one(open >> first) - 1;
         open &= ~0U << (last + 1);
-        const double from = first == 0 ? -limit : boundary(row, first, -1, rounds);
-        visit(from, last == 15 ? limit : boundary(row, last, 1, rounds));
+        const double from = first == 0 ? -limit : boundary(row, first, -1);
+        visit(from, last == 15 ? limit : boundary(row, last, 1));
       }
     };
     centre_ = (circle.centre - remains_.origin()).cast<float>();
@@ -57,14 +57,14 @@ class ArcFinder {
       remains_.make_sure(points, open);
       sure_.push_back({circle.edge, open.points, circle.share});
     }
-    follow(whole, remains_.in_mesh(points, open.points), 2);
+    follow(whole, remains_.in_mesh(points, open.points));
 
     for (unsigned seams = open.seams(); seams != 0; seams &= seams - 1) {
       const Spacing seam{whole.at(std::countr_zero(seams)), whole.step / 15};
       points = points_at(seam);
       Open ridge = remains_.guess(points, box);
       if (ridge.points != 0) remains_.make_sure(points, ridge);
-      follow(seam, remains_.in_mesh(points, ridge.points & inner_points), 1);
+      follow(seam, remains_.in_mesh(points, ridge.points & inner_points));
     }
   }
 
@@ -110,16 +110,15 @@ class ArcFinder {
     return below && above;
   }
 
-  /// The angle at which material ends, between a point that is in it and the next `way`, which is not. Each round
-  /// narrows that by 17.
-  double boundary(const Spacing& row, int point, int way, int rounds) {
+  /// The angle at which material ends, between a point that is in it and the next `way`, which is not.
+  double boundary(const Spacing& row, int point, int way) {
     remains_.focus(point + way);
     float inside = row.at(point), step = row.step * float(way);
-    while (rounds-- > 0) {
+    for (int round = 0; round < 2; ++round) {
       step /= 17;
       const int count = remains_.count_closely(points_at({inside + step, step}));
       inside += step * float(count);
-      if (rounds > 0 && count < 16) remains_.narrow(count);
+      if (round == 0 && count < 16) remains_.narrow(count);
     }
     return 4 * std::atan(inside + step / 2);
   }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <vector>
 
 #include "millstock/geometry/space.hpp"
@@ -43,9 +44,11 @@ struct Edge {
   }
 };
 
-/// The whole surface of each solid. What one hides of another is inside the cutter's own sweep, so meets nothing.
+/// The whole surface of each solid. What one hides of another is inside the cutter's own sweep, so meets nothing. But
+/// tops that are level with each other hide none, so only the widest of those is kept.
 inline std::vector<Edge> outline_of(const std::vector<Solid>& solids) {
   std::vector<Edge> edges;
+  std::map<double, double> tops;  // the radius at each height
   for (const Solid& solid : solids) {
     Ring end{solid.corner_r, solid.low, 0, -1};
     const auto extend = [&](double out, double up, double length, double bend) {
@@ -64,7 +67,10 @@ inline std::vector<Edge> outline_of(const std::vector<Solid>& solids) {
     }
     extend(1, 0, (mirrored ? solid.mirror : solid.high) - (mirrored ? 2 : 1) * end.z, 0);
     if (rounded && mirrored) extend(1, 0, arc, solid.round);
-    if (end.r > 1e-6) edges.push_back({{end.r, end.z, 0, 1}, end.r});
+    tops[solid.high] = std::max(tops[solid.high], end.r);
+  }
+  for (const auto& [height, radius] : tops) {
+    if (radius > 1e-6) edges.push_back({{radius, height, 0, 1}, radius});
   }
   return edges;
 }
