@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from features import STEPS
+from features import LEVEL, STEPS, field_of
 
 import millstock
 
 START = 0.002  # of any call
 SEGMENTS_OF_AN_ARC = 32
 WRITING = {"stl": 60e-9, "ply": 30e-9, "obj": 150e-9, "glb": 40e-9, "png": 50e-9, "html": 200e-9}  # a triangle
+VOXEL_SURFACE = 0.25e-6  # a triangle, whether it is cut or comes from a mesh
 DRAWING = {"png": 0.15, "html": 0.4}  # the pixels
 
 
@@ -26,11 +27,13 @@ class Work:
     triangles: int = 0
     cut_triangles: int = 0
     points: int = 0
+    field_triangles: int = 0
+    swept_triangles: int = 0
 
     def should_take(self, feature: str) -> float:
         parse = 5e-9 * self.text
         if self.voxels:
-            cut = 3e-6 * self.segments + 0.25e-6 * self.cut_triangles
+            cut = 3e-6 * self.segments + VOXEL_SURFACE * self.cut_triangles
         else:
             cut = 0.25e-6 * self.segments + 6e-9 * self.cells + 20e-9 * self.cut_triangles
         mesh = 70e-9 * self.triangles + 5e-9 * self.cells
@@ -54,6 +57,9 @@ class Work:
             "heights": rays,
             "sample": 2 * rays,
             "recut": cut,
+            "subtract": mesh + VOXEL_SURFACE * self.triangles,
+            "field": 1e-9 * 8 * self.points + 30e-9 * self.field_triangles,
+            "swept": 3e-6 * self.segments + (2 * VOXEL_SURFACE + 70e-9) * self.swept_triangles,
             "play": 4 * (cut + mesh) + STEPS * 0.002,
             "seek": STEPS * cut / 10,
             "singly": self.moves / 10 * (100e-6 if self.voxels else 20e-6),
@@ -81,4 +87,8 @@ def work_of(job: Path, inputs: list[Path], features: list[str]) -> Work:
             for chunk in stock.changed_chunks(blank)
         )
         work.triangles = len(stock.mesh().triangles) if set(features) - {"cut", "check", "data"} else 0
+        if "field" in features:
+            work.field_triangles = len(millstock.marching_cubes(field_of(stock, work.points), LEVEL).triangles)
+        if "swept" in features:
+            work.swept_triangles = len(stock.swept(result.program).mesh().triangles)
     return work

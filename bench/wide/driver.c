@@ -83,6 +83,11 @@ static double time_query(const millstock_stock* stock) {
   millstock_section* section = NULL;
   millstock_stock* other = NULL;
   if (is("simplify")) must(millstock_stock_mesh(stock, NULL, &mesh, &error));
+  const size_t samples = is("field") ? texels[0] * texels[1] * texels[2] : 0;
+  float* values = room(samples * sizeof *values);
+  const millstock_field field = {.size = sizeof field, .values = values, .shape = {texels[0], texels[1], texels[2]}};
+  if (is("field")) must(millstock_stock_sample(stock, info.min, info.max, texels, NULL, out, &error));
+  for (size_t i = 0; i < samples; ++i) values[i] = ((const uint8_t*)out)[i];
 
   const double start = now();
   if (is("mesh")) must(millstock_stock_mesh(stock, &one, &mesh, &error));
@@ -95,11 +100,13 @@ static double time_query(const millstock_stock* stock) {
   if (is("sample")) must(millstock_stock_sample(stock, info.min, info.max, texels, &one, out, &error));
   if (is("section")) must(millstock_stock_section(stock, level, up, &one, &section, &error));
   if (is("recut")) must(millstock_stock_recut(stock, info.min, middle, info.resolution / 2, &one, &other, &error));
+  if (is("field")) must(millstock_field_mesh(&field, 127.5F, &one, &mesh, &error));
   if (is("load")) must(millstock_stock_load("out.stock", &one, &other, &error));
   return now() - start;
 }
 
-static double time_playback(const millstock_result* result) {
+/* What starts from the blank, or needs the moves. */
+static double time_replay(const millstock_result* result, const millstock_stock* stock) {
   millstock_timeline* timeline = NULL;
   millstock_program* program = NULL;
   millstock_stock* shown = NULL;
@@ -115,6 +122,8 @@ static double time_playback(const millstock_result* result) {
   must(millstock_program_read_moves(program, 0, count, moves, sizeof *moves, &error));
 
   const double start = now();
+  if (is("subtract")) must(millstock_stock_subtract(shown, stock, &one, &error));
+  if (is("swept")) must(millstock_stock_sweep_program(stock, program, 0, totals.move_count, &one, &shown, &error));
   for (size_t i = 0; i < count; ++i) must(millstock_stock_cut(shown, moves + i, 1, sizeof *moves, &one, &error));
   for (int step = 0; step < STEPS && is("seek"); ++step)
     must(millstock_timeline_seek(timeline, info.duration * fmod(step * 0.618, 1), &one, &error));
@@ -145,8 +154,9 @@ int main(int argc, char** argv) {
   must(millstock_job_load(argv[1], &job, &error));
   must(millstock_job_run(job, &options, &one, &result, &error));
   if (!is("path")) must(millstock_result_stock(result, &stock, &error));
-  const int whole = is("path") || write_output(result, stock), plays = is("play") || is("seek") || is("singly");
-  const double seconds = whole ? now() - start : plays ? time_playback(result) : time_query(stock);
+  const int whole = is("path") || write_output(result, stock);
+  const int replays = is("play") || is("seek") || is("singly") || is("subtract") || is("swept");
+  const double seconds = whole ? now() - start : replays ? time_replay(result, stock) : time_query(stock);
   printf("%.6f %ld\n", seconds, peak_kilobytes());
   return 0;
 }

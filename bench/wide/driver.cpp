@@ -9,6 +9,7 @@
 #include "millstock/simulation/changes.hpp"
 #include "millstock/simulation/queries.hpp"
 #include "millstock/simulation/timeline.hpp"
+#include "millstock/surface/cubes/field_mesh.hpp"
 
 using namespace millstock;
 
@@ -38,6 +39,13 @@ int main(int argc, char** argv) try {
   Buffer<Hit> hits(points.size());
   Buffer<float> heights(points.size());
   Buffer<std::uint8_t> bytes(8 * points.size());
+  const std::array<std::size_t, 3> texels{side / 2, side / 2, 32};
+  std::vector<float> values;
+  if (std::string_view(argv[2]) == "field") {
+    sample(stock, bounds, texels, bytes.data());
+    values.assign(bytes.data(), bytes.data() + texels[0] * texels[1] * texels[2]);
+  }
+  const Field field{values.data(), texels};
   const Box quarter(bounds.min(), Vec3(bounds.center().x(), bounds.center().y(), 0));
   const double duration = timeline.playlist().duration();
   const auto repeat = [](std::size_t count, const std::function<void(std::size_t)>& step) {
@@ -64,15 +72,15 @@ int main(int argc, char** argv) try {
        }},
       {"contains", [&] { contains(stock, points, bytes); }},
       {"heights", [&] { heights_at(stock, plan, heights); }},
-      {"sample",
-       [&] {
-         sample(stock, bounds, {side / 2, side / 2, 32}, bytes.data());
-       }},
+      {"sample", [&] { sample(stock, bounds, texels, bytes.data()); }},
       {"section",
        [&] {
          section(simulation, {0, 0, -3}, Vec3::UnitZ());
        }},
       {"recut", [&] { std::ignore = simulation.recut(quarter, stock.resolution() / 2); }},
+      {"subtract", [&] { shown.subtract(simulation); }},
+      {"field", [&] { marching_cubes(field, 127.5F, {}, stock.kernels()); }},
+      {"swept", [&] { std::ignore = simulation.swept(*result.program); }},
       {"play", [&] { repeat(steps, play); }},
       {"seek", [&] { repeat(steps, seek); }},
       {"singly", [&] { repeat(result.program->size() / 10, singly); }}};

@@ -17,6 +17,7 @@ import millstock
 from millstock import Result, Simulation, Stock
 
 STEPS = 200
+LEVEL = 127.5
 
 
 def cut(job: Path) -> Result:
@@ -55,7 +56,7 @@ OF_A_JOB: dict[str, tuple[Callable[[Path], object], list[str]]] = {
     ),
 }
 OF_A_STOCK = ["mesh", "simplify", "chunks", "rays", "intervals", "contains", "heights", "sample", "section", "recut"]
-OF_A_STOCK += ["load", "play", "seek", "singly"]
+OF_A_STOCK += ["load", "play", "seek", "singly", "subtract", "field", "swept"]
 
 
 def points_over(stock: Stock) -> NDArray[np.float32]:
@@ -63,6 +64,12 @@ def points_over(stock: Stock) -> NDArray[np.float32]:
     low, high = stock.bounds
     along = np.arange(low[0], high[0], 2 * stock.resolution)
     return np.stack(np.meshgrid(along, along, [-3]), -1).reshape(-1, 3).astype(np.float32)
+
+
+def field_of(stock: Stock, points: int) -> NDArray[np.float32]:
+    """A dense field whose surface at `LEVEL` is the stock's, with X varying fastest."""
+    texels = math.isqrt(points) // 2
+    return stock.sample((32, texels, texels)).astype(np.float32).T
 
 
 def seconds_of(action: Callable[[], object]) -> float:
@@ -82,6 +89,7 @@ def of_a_stock(job: Path, feature: str) -> float:
     plan, texels = np.ascontiguousarray(points[:, :2]), math.isqrt(len(points)) // 2
     moves = result.program.moves[: len(result.program.moves) // 10]
     mesh = stock.mesh() if feature == "simplify" else None
+    field = field_of(stock, len(points)) if feature == "field" else np.empty(0)
     if feature == "load":
         stock.save("out.stock")
 
@@ -113,6 +121,9 @@ def of_a_stock(job: Path, feature: str) -> float:
             (tuple(low), ((low[0] + high[0]) / 2, (low[1] + high[1]) / 2, 0)), cell / 2, threads=1
         ),
         "load": lambda: Stock.load("out.stock", threads=1),
+        "subtract": lambda: blank.subtract(stock, threads=1),
+        "field": lambda: millstock.marching_cubes(field, LEVEL, threads=1),
+        "swept": lambda: stock.swept(result.program, threads=1),
         "play": play,
         "seek": seek,
         "singly": singly,

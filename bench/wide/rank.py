@@ -48,7 +48,8 @@ def trials() -> Iterator[tuple[str, shapes.Shape, list[str]]]:
         yield f"blank from .{kind}", shapes.with_blank(kind), ["cut"]
     yield "tool table", shapes.tool_table, ["path"]
     yield "design", shapes.with_design, ["compare"]
-    every = [name for name in [*OF_A_JOB, *OF_A_STOCK] if name not in ("path", "cut", "check", "compare")]
+    yield "stubby", shapes.stubby, ["swept"]
+    every = [name for name in [*OF_A_JOB, *OF_A_STOCK] if name not in ("path", "cut", "check", "compare", "swept")]
     yield "heightfield", shapes.finishing("ball", 25), every
     yield "voxels", shapes.as_voxels(shapes.finishing("ball", 25)), every
 

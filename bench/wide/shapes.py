@@ -221,6 +221,13 @@ def waterlines(job: Draft) -> None:
         )
 
 
+def stubby(job: Draft) -> None:
+    """A finishing pass with a short tool, whose sweep is a solid of modest size."""
+    job.blank(20, 0.1)
+    job.tool("ball", "diameter = 6\nflute_length = 6\nstickout = 8")
+    job.stroke(job.raster(0.3, 0.2))
+
+
 def tilted(job: Draft) -> None:
     """A long thin tool that leans its way through bulk stock."""
     job.blank(30, 0.1, depth=25)
