@@ -28,15 +28,12 @@ void* stb_grow(const void* old, std::size_t old_size, std::size_t size) {
 
 #include "host/files.hpp"
 #include "job/choices.hpp"
-#include "output/raster.hpp"
+#include "output/shader.hpp"
 
 namespace millstock {
 namespace {
 
-using Colour = Eigen::Array3f;  // linear
-using Direction = Eigen::Vector3f;
-
-constexpr std::size_t oversampling = 2, max_side = 8192;
+constexpr std::size_t max_side = 8192;
 
 /// Z is up; or Y, when looking along Z.
 Eigen::Matrix3f view_matrix(const View& view) {
@@ -46,98 +43,6 @@ Eigen::Matrix3f view_matrix(const View& view) {
   matrix << right, out.cross(right), out;
   return matrix.transpose().cast<float>();
 }
-
-class Shader {
- public:
-  Shader(const Mesh& mesh, const Paint& paint, const Raster& raster, const Eigen::Matrix3f& view)
-      : mesh_(mesh), paint_(paint), raster_(raster), view_(view) {}
-
-  [[nodiscard]] Colour pixel(std::size_t x, std::size_t y) const {
-    Colour sum = Colour::Zero();
-    for (std::size_t i = 0; i < oversampling * oversampling; ++i) {
-      sum += sample(x * oversampling + i % oversampling, y * oversampling + i / oversampling, i);
-    }
-    return sum / float(oversampling * oversampling);
-  }
-
- private:
-  [[nodiscard]] Colour sample(std::size_t x, std::size_t y, std::size_t variant) const {
-    const std::uint32_t triangle = raster_.triangles[y * raster_.width + x];
-    if (triangle == Raster::background) return Colour::Constant(0.93F);
-    const Float3 weights = weights_at(mesh_.triangles[triangle], float(x), float(y));
-    const Direction normal = normal_at(mesh_.triangles[triangle], weights);
-    const Colour colour(paint_(triangle, weights).data());
-    const float open = openness(x, y, normal, variant);
-    const float diffuse =
-        0.72F * std::max(0.0F, normal.dot(key_light_)) + 0.16F * std::max(0.0F, normal.dot(fill_light_));
-    float gloss = std::max(0.0F, normal.dot(highlight_));
-    for (int i = 0; i < 5; ++i) gloss *= gloss;
-    return colour * (0.16F * open + diffuse * (0.35F + 0.65F * open)) + 0.16F * gloss * open;
-  }
-
-  [[nodiscard]] Float3 weights_at(const Triangle& triangle, float x, float y) const {
-    Float3 areas;
-    for (std::size_t i = 0; i < 3; ++i) {
-      const Float3 &b = raster_.points[triangle[(i + 1) % 3]], &c = raster_.points[triangle[(i + 2) % 3]];
-      areas[i] = std::abs((b[0] - x) * (c[1] - y) - (b[1] - y) * (c[0] - x)) + 1e-6F;
-    }
-    const float sum = areas[0] + areas[1] + areas[2];
-    return {areas[0] / sum, areas[1] / sum, areas[2] / sum};
-  }
-
-  /// In the view's frame: smooth where the vertices agree with the face, and sharp where they do not.
-  [[nodiscard]] Direction normal_at(const Triangle& triangle, const Float3& weights) const {
-    const Direction face(
-        unit(area_normal(mesh_.vertices[triangle[0]], mesh_.vertices[triangle[1]], mesh_.vertices[triangle[2]]))
-            .data());
-    Direction sum = 1e-6F * face;
-    for (std::size_t i = 0; i < 3; ++i) {
-      const Float3 &b = raster_.points[triangle[(i + 1) % 3]], &c = raster_.points[triangle[(i + 2) % 3]];
-      const Direction normal(mesh_.normals[triangle[i]].data());
-      const bool large = std::abs(b[0] - c[0]) + std::abs(b[1] - c[1]) > 24;  // only flat faces are
-      if (large) return view_ * face;
-      sum += weights[i] * (normal.dot(face) > 0.9F ? normal : face);
-    }
-    return view_ * sum.normalized();
-  }
-
-  /// From 0 to 1: how little of what is around a sample stands over its surface.
-  [[nodiscard]] float openness(std::size_t x, std::size_t y, const Direction& normal, std::size_t variant) const {
-    const float nearness = raster_.nearness[y * raster_.width + x];
-    float hidden = 0;
-    for (std::size_t i = variant; i < probes_.size(); i += oversampling * oversampling) {
-      const std::size_t other_x = x + std::size_t(probes_[i].x()), other_y = y + std::size_t(probes_[i].y());
-      if (other_x >= raster_.width || other_y >= raster_.height) continue;  // a step left of 0 wraps round
-      const std::size_t other = other_y * raster_.width + other_x;
-      if (raster_.triangles[other] == Raster::background) continue;
-      const Direction toward(float(probes_[i].x()), float(-probes_[i].y()), raster_.nearness[other] - nearness);
-      hidden += std::max(0.0F, normal.dot(toward) / toward.norm() - 0.1F) /
-                (1 + toward.squaredNorm() / (16 * reach_ * reach_));
-    }
-    return std::max(0.0F, 1 - 2 * hidden * float(oversampling * oversampling) / float(probes_.size()));
-  }
-
-  /// A sunflower's spiral, denser toward its middle.
-  static std::vector<Eigen::Vector2i> spiral(float reach) {
-    constexpr int count = 32;
-    std::vector<Eigen::Vector2i> steps;
-    for (int i = 0; i < count; ++i) {
-      const float radius = 2 + reach * float(i) / count, angle = 2.39996F * float(i);
-      steps.emplace_back(int(radius * std::cos(angle)), int(radius * std::sin(angle)));
-    }
-    return steps;
-  }
-
-  const Mesh& mesh_;
-  const Paint& paint_;
-  const Raster& raster_;
-  Eigen::Matrix3f view_;
-  float reach_ = float(raster_.height) / 70;
-  std::vector<Eigen::Vector2i> probes_ = spiral(reach_);
-  Direction key_light_ = Direction(-0.6F, 0.62F, 0.5F).normalized(),
-            fill_light_ = Direction(0.5F, -0.3F, 0.8F).normalized();
-  Direction highlight_ = (key_light_ + Direction::UnitZ()).normalized();
-};
 
 Spot spot_of(const Vec3& point, const Raster& raster) {
   constexpr float shallow = 12;  // samples; a contact is a little way into the material
@@ -163,8 +68,8 @@ Paint paint_by_tool(const Mesh& mesh, const Palette& palette) {
 }
 
 std::array<std::uint8_t, 3> encode_colour(const Float3& colour) {
-  const Colour encoded = 255 * Colour(colour.data()).min(1).sqrt();  // near enough to sRGB
-  return {std::uint8_t(encoded[0]), std::uint8_t(encoded[1]), std::uint8_t(encoded[2])};
+  const auto encode = [](float linear) { return std::uint8_t(255 * std::sqrt(std::min(linear, 1.0F))); };  // about sRGB
+  return {encode(colour[0]), encode(colour[1]), encode(colour[2])};
 }
 
 Picture draw_picture(const Mesh& mesh, const Paint& paint, const View& view, std::span<const Vec3> points,
@@ -177,15 +82,13 @@ Picture draw_picture(const Mesh& mesh, const Paint& paint, const View& view, std
   const Eigen::Matrix3f matrix = view_matrix(view);
   const Raster raster =
       rasterize(mesh, matrix, view.width * oversampling, view.height * oversampling, task.part(0, 0.5));
-  const Shader shader(mesh, paint, raster, matrix);
   Picture picture{view.width, view.height, {}, {}};
   picture.pixels.resize(view.width * view.height);
   parallel_for(task.part(0.5, 1), view.height, [&] {
-    return [&](std::size_t y) {
-      for (std::size_t x = 0; x < view.width; ++x) {
-        const Colour colour = shader.pixel(x, y);
-        picture.pixels[y * view.width + x] = encode_colour({colour[0], colour[1], colour[2]});
-      }
+    return [&, shader = Shader(mesh, paint, raster, matrix)](std::size_t y) mutable {
+      const Eigen::ArrayX3f& colours = shader.shade_row(y);
+      for (Eigen::Index x = 0; x < colours.rows(); ++x)
+        picture.pixels[y * view.width + std::size_t(x)] = encode_colour({colours(x, 0), colours(x, 1), colours(x, 2)});
     };
   });
   for (const Vec3& point : points) picture.spots.push_back(spot_of(point, raster));

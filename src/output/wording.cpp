@@ -66,15 +66,10 @@ void quote(std::string_view text, const std::vector<QuotedFinding*>& findings, s
     const std::uint32_t line = quoted->finding->place.line;
     for (std::uint32_t i = std::max(line, context + 1) - context; i <= line + context; ++i) wanted.emplace(i, quoted);
   }
-  std::string_view rest = without_byte_order_mark(text);
   auto next = wanted.begin();
-  for (std::uint32_t number = 1; next != wanted.end() && !rest.empty(); ++number) {
-    const std::string_view line(rest.begin(),
-                                std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; }));
-    for (; next != wanted.end() && next->first == number; ++next)
-      next->second->lines.push_back({number, printable(line, 160)});
-    rest.remove_prefix(line.size());
-    rest.remove_prefix(rest.starts_with("\r\n") ? 2 : rest.empty() ? 0 : 1);
+  for (Lines lines(text); next != wanted.end() && lines.next();) {
+    for (; next != wanted.end() && next->first == lines.number(); ++next)
+      next->second->lines.push_back({lines.number(), printable(lines.text(), 160)});
   }
 }
 
