@@ -67,6 +67,12 @@ void write_sized(T* to, T value) {
   std::memcpy(to, &value, std::min(value.size, sizeof value));
 }
 
+/// Of an array of the host's. `what` is one of its items.
+template <class Item>
+void check_stride(std::size_t stride, const char* what) {
+  if (stride < sizeof(Item)) throw Error(message("stride ", stride, " is less than the size of ", what));
+}
+
 inline std::string_view to_bytes(const void* bytes, std::size_t length) {
   return {&require(static_cast<const char*>(bytes), "bytes"), length};
 }

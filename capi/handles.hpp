@@ -51,7 +51,7 @@ inline void check_heightfield(const Stock& stock) {
 }
 
 inline const Heightfield& heightfield_of(const millstock_stock* handle) {
-  const Stock& stock = require(handle, "stock").simulation.stock();
+  const Stock& stock = stock_of(handle);
   check_heightfield(stock);
   return *stock.heightfield();
 }
@@ -94,10 +94,6 @@ inline Tool to_tool(const millstock_tool* given) {
   tool.barrel_radius = c.barrel_radius;
   tool.holder = to_pairs<HolderSection>(c.holder, c.holder_sections, "holder");
   return tool;
-}
-
-inline void check_stride(std::size_t stride) {
-  if (stride < sizeof(millstock_move)) throw Error(message("stride ", stride, " is less than the size of a move"));
 }
 
 }  // namespace millstock::capi

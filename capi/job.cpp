@@ -49,8 +49,7 @@ Input to_input(const millstock_input& c) {
 }
 
 Inputs to_inputs(const millstock_input* given, std::size_t count, std::size_t stride) {
-  if (count > 0 && stride < sizeof *given)
-    throw Error(message("stride ", stride, " is less than the size of an input"));
+  if (count > 0) check_stride<millstock_input>(stride, "an input");
   Inputs inputs;
   for (std::size_t i = 0; i < count; ++i) {
     millstock_input c;

@@ -81,7 +81,7 @@ struct HostMoves {
 };
 
 inline HostMoves host_moves(const millstock_move* moves, std::size_t count, std::size_t stride) {
-  check_stride(stride);
+  check_stride<millstock_move>(stride, "a move");
   if (count > 0) require(moves, "moves");
   return {reinterpret_cast<const char*>(moves), count, stride};
 }

@@ -79,7 +79,7 @@ millstock_status millstock_program_read_moves(const millstock_program* program, 
                                               millstock_move* moves, size_t stride, millstock_error* error) {
   return guard(error, [&] {
     const Program& source = program_holding(program, first, count);
-    check_stride(stride);
+    check_stride<millstock_move>(stride, "a move");
     for (std::size_t i = 0; i < count; ++i) {
       const millstock_move move = to_c(source[first + i]);
       std::memcpy(reinterpret_cast<char*>(&require(moves, "moves")) + i * stride, &move, sizeof move);

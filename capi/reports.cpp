@@ -81,7 +81,7 @@ millstock_status millstock_result_read_cuts(const millstock_result* result, size
     const std::span<const Bite> bites = bites_of(require(result, "result").result);
     if (first > bites.size() || count > bites.size() - first)
       throw Error(message("the cutting data has only ", bites.size(), " rows"));
-    if (stride < sizeof(millstock_cut)) throw Error(message("stride ", stride, " is less than the size of a cut"));
+    check_stride<millstock_cut>(stride, "a cut");
     if (count > 0) require(cuts, "cuts");
     for_each_cut(result->result, bites.subspan(first, count), [&](const CutRow& cut) {
       const millstock_cut c = to_c(cut);

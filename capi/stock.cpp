@@ -154,7 +154,7 @@ millstock_status millstock_stock_removed_volume(const millstock_stock* stock, co
 millstock_status millstock_stock_read_cells(const millstock_stock* stock, size_t column, size_t row, size_t columns,
                                             size_t rows, float* heights, uint32_t* moves, millstock_error* error) {
   return guard(error, [&] {
-    const cuda::Cells cells = to_cells(require(stock, "stock").simulation.stock(), column, row, columns, rows);
+    const cuda::Cells cells = to_cells(stock_of(stock), column, row, columns, rows);
     const Heightfield& field = heightfield_of(stock);
     for (int y = cells.first_y; y < cells.first_y + int(rows); ++y) {
       for (int x = cells.first_x; x < cells.first_x + int(columns); ++x) {
