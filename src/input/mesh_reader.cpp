@@ -2,11 +2,11 @@
 
 #include <bit>
 #include <cstring>
-#include <unordered_map>
 #include <vector>
 
 #include "host/files.hpp"
 #include "input/text.hpp"
+#include "input/welder.hpp"
 #include "millstock/geometry/closed_mesh.hpp"
 
 namespace millstock {
@@ -14,38 +14,6 @@ namespace {
 
 constexpr std::size_t max_face_corners = 1000;
 static_assert(std::endian::native == std::endian::little, "binary STL is read as it lies");
-
-class Welder {
- public:
-  void add(const Float3& a, const Float3& b, const Float3& c) {
-    if (a != b && b != c && c != a) mesh_.triangles.push_back({index_of(a), index_of(b), index_of(c)});
-  }
-
-  Mesh finish(const std::string& name) {
-    if (mesh_.triangles.empty()) throw Error("there are no triangles in the file", "Export it again.").at({name});
-    return std::move(mesh_);
-  }
-
- private:
-  struct Hash {
-    std::size_t operator()(const Float3& point) const {
-      std::uint64_t hash = 0;
-      for (const float part : point) hash = (hash + std::bit_cast<std::uint32_t>(part)) * 0x9E3779B97F4A7C15;
-      return std::size_t(hash ^ (hash >> 32));
-    }
-  };
-
-  std::uint32_t index_of(Float3 point) {
-    check_point(to_vec(point), "vertex");
-    for (float& part : point) part += 0.0F;  // -0 becomes 0, so that the two hash alike
-    const auto [entry, added] = indices_.try_emplace(point, std::uint32_t(mesh_.vertices.size()));
-    if (added) mesh_.vertices.push_back(point);
-    return entry->second;
-  }
-
-  Mesh mesh_;
-  std::unordered_map<Float3, std::uint32_t, Hash> indices_;
-};
 
 Float3 take_point(std::string_view& text) {
   Vec3 point;

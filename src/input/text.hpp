@@ -11,24 +11,19 @@
 #include <type_traits>
 
 #include "millstock/geometry/space.hpp"
+#include "millstock/runtime/ascii.hpp"
 #include "millstock/runtime/decimal.hpp"
 
 namespace millstock {
 
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
 inline std::string lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c;
+  std::ranges::transform(lower, lower.begin(), to_lower);
   return lower;
-}
-
-inline std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
 /// Nothing, unless the whole word is one finite number.

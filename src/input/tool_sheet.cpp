@@ -46,12 +46,19 @@ constexpr auto kind_words = std::to_array<std::pair<Kind, std::string_view>>(
 
 Kind kind_of(const std::string& name) {
   std::string words = " ";
-  for (const char c : lower_case(name) + " ") {
-    if (is_letter(c) || words.back() != ' ') words += is_letter(c) ? c : ' ';
+  for (const char c : name) {
+    if (is_letter(c) || words.back() != ' ') words += is_letter(c) ? to_lower(c) : ' ';
   }
+  if (words.back() != ' ') words += ' ';
+  const auto starts_a_word = [&](std::string_view choice) {
+    for (std::size_t at = 1; at < words.size(); ++at) {
+      if (words[at] == choice[0] && words[at - 1] == ' ' && words.compare(at, choice.size(), choice) == 0) return true;
+    }
+    return false;
+  };
   for (auto [kind, choices] : kind_words) {
     while (!choices.empty()) {
-      if (contains(words, " " + std::string(take_until(choices, '|')))) return kind;
+      if (starts_a_word(take_until(choices, '|'))) return kind;
     }
   }
   return Kind::unnamed;

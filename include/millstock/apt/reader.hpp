@@ -3,17 +3,15 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "millstock/apt/cutters.hpp"
 #include "millstock/apt/read.hpp"
-#include "millstock/gcode/program.hpp"
-#include "millstock/machine/dog_leg.hpp"
+#include "millstock/apt/roster.hpp"
+#include "millstock/gcode/legs.hpp"
 #include "millstock/runtime/control.hpp"
 #include "millstock/tool/described.hpp"
 
@@ -30,7 +28,12 @@ class Reader {
  public:
   /// `reversed` turns every circle against the custom of its form.
   Reader(Program& program, std::string_view text, bool reversed)
-      : program_(program), text_(text), statement_(text), first_(program.size()), reversed_(reversed) {
+      : program_(program),
+        text_(text),
+        statement_(text),
+        first_(program.size()),
+        reversed_(reversed),
+        roster_(program.files.back()) {
     move_.file = std::uint32_t(program.files.size() - 1);
     move_.to = program.end_position();
     if (first_ > 0) move_.tool = program[first_ - 1].tool;
@@ -56,7 +59,7 @@ class Reader {
   /// if nearly all of those start by doubling back, the direction was misread.
   [[nodiscard]] bool misread_circles() const { return doubling_back_ >= 4 && doubling_back_ > 9 * flowing_on_; }
 
-  [[nodiscard]] const std::vector<DescribedTool>& tools() const { return tools_; }
+  [[nodiscard]] const std::vector<DescribedTool>& tools() const { return roster_.tools(); }
 
  private:
   void run_statement() {
@@ -147,7 +150,7 @@ class Reader {
                    : "each CIRCLE is taken to turn counter-clockwise about its axis");
     circle_ = Arc{point(0), direction(3) * (clockwise ? -1 : 1),
                   times ? std::uint32_t(std::max(std::ceil(numbers.back()), 0.0)) : 1};
-    if (from_nx && numbers[9] > 0) outline_in_circle_ = Outline{numbers[9] * unit(), numbers[10] * unit()};
+    if (from_nx && numbers[9] > 0) roster_.hint({numbers[9] * unit(), numbers[10] * unit()});
   }
 
   void travel(const Vec3& to) {
@@ -157,7 +160,7 @@ class Reader {
     move_.from = std::exchange(move_.to, to);
     if (placed_ && move_.to_axis.dot(axis_) < -0.99999)
       throw Error("the tool axis turns right round in one move, so its path is unknown", "Add a GOTO in between.");
-    const bool upright = std::exchange(move_.to_axis, axis_) == Vec3::UnitZ() && axis_ == Vec3::UnitZ();
+    move_.from_axis = std::exchange(move_.to_axis, axis_);
     move_.from_assumed = !std::exchange(placed_, true);
     move_.kind = std::exchange(rapid_, false) ? MoveKind::rapid : MoveKind::line;
     move_.feed = feed_ * (per_turn_ ? std::abs(move_.spindle) : 1);
@@ -166,21 +169,8 @@ class Reader {
     if (move_.kind != MoveKind::rapid && move_.from_assumed)
       warn("this feed move starts from a position that the program has not given, so its path is not cut");
     if (circle_) bend(heading);
-    if (move_.kind == MoveKind::rapid && upright && !move_.from_assumed) add_legs();
+    if (move_.kind == MoveKind::rapid) append_legs(program_, move_, program_.rig(first_).machine);
     program_.append(move_);
-  }
-
-  /// All but the last.
-  void add_legs() {
-    const Machine& machine = program_.rig(first_).machine;
-    if (!machine.dog_leg) return;
-    Move leg = move_;
-    leg.ending = Ending::leg;
-    for_each_knee(machine, to_coordinates(move_.from, Vec3::Zero()), to_coordinates(move_.to, Vec3::Zero()),
-                  [&](const Coordinates& knee) {
-                    leg.to = knee.head<3>();
-                    program_.append(leg);
-                  });
   }
 
   void bend(const Vec3& heading) {
@@ -233,54 +223,23 @@ class Reader {
     if (numbers.empty() || numbers[0] < 0 || numbers[0] != std::floor(numbers[0]) ||
         (statement_.major() == "LOAD" && !statement_.has("TOOL")))
       throw Error("a tool is loaded by LOADTL/number or LOAD/TOOL,number");
-    loading_ = std::int32_t(numbers[0]);
-    tool_line_ = move_.line;
+    roster_.load(std::int32_t(numbers[0]), move_.line);
   }
 
   void cutter() {
-    outline_ = statement_.major() == "CUTTER" ? read_cutter(statement_, unit()) : read_tldata(statement_, unit());
-    tool_line_ = move_.line;
+    const auto read = statement_.major() == "CUTTER" ? read_cutter : read_tldata;
+    roster_.describe(read(statement_, unit()), move_.line);
   }
 
-  /// A description may come before its LOADTL, after it, or with none, so the two are paired when the tool next moves.
   void change_tool() {
-    if (outline_in_circle_ && !outline_ && !loading_ && !outlines_.contains(move_.tool))
-      describe(move_.tool, *outline_in_circle_, move_.line, "its size is taken from a CIRCLE statement");
-    outline_in_circle_.reset();
-    if (!loading_ && !outline_) return;
-    std::int32_t number = loading_.value_or(move_.tool);
-    if (outline_) number = number_for(*outline_, number);
-    loading_.reset();
-    outline_.reset();
+    const std::int32_t number = roster_.settle(move_.tool, move_.line);
     if (number == move_.tool) return;
     placed_ = placed_ && move_.tool == no_tool;  // the post-processor decides how a new tool arrives
     move_.tool = number;
     Move change = move_;
     change.kind = MoveKind::tool_change;
-    change.line = tool_line_;
+    change.line = roster_.line();
     program_.append(change);
-  }
-
-  std::int32_t number_for(const Outline& outline, std::int32_t number) {
-    if (number != no_tool && !outlines_.contains(number)) return describe(number, outline, tool_line_);
-    if (number != no_tool && outlines_.at(number) == outline) return number;
-    for (const auto& [known, same] : outlines_) {
-      if (same == outline) return known;
-    }
-    // Clear of the numbers that a later LOADTL is likely to give.
-    std::int32_t unused = loading_ ? 1001 : 1;
-    while (outlines_.contains(unused)) ++unused;
-    return describe(unused, outline, tool_line_, "the program gives it no number of its own");
-  }
-
-  std::int32_t describe(std::int32_t number, const Outline& outline, std::uint32_t line, const char* doubt = "") {
-    constexpr std::size_t max_tools = 1000;
-    if (outlines_.size() == max_tools) throw Error(message("the file describes more than ", max_tools, " tools"));
-    outlines_[number] = outline;
-    const std::optional<Tool> tool = to_tool(outline, number);
-    tools_.push_back(
-        {number, {place().file, line}, tool, outline.diameter, tool ? doubt : "its outline is no known shape"});
-    return number;
   }
 
   /// MSYS/origin,X,Y places the frame of the points that follow in the model. The first is the part's frame.
@@ -359,11 +318,7 @@ class Reader {
   bool reversed_;
   std::size_t flowing_on_ = 0, doubling_back_ = 0;
 
-  std::optional<std::int32_t> loading_;
-  std::optional<Outline> outline_, outline_in_circle_;
-  std::uint32_t tool_line_ = 0;
-  std::map<std::int32_t, Outline> outlines_;
-  std::vector<DescribedTool> tools_;
+  Roster roster_;
 };
 
 }  // namespace apt

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "millstock/geometry/space.hpp"
+#include "millstock/runtime/ascii.hpp"
 #include "millstock/runtime/decimal.hpp"
 
 namespace millstock::apt {
@@ -19,7 +20,7 @@ namespace millstock::apt {
 /// statement on the next line.
 class Statements {
  public:
-  explicit Statements(std::string_view text) : text_(text), at_(text.starts_with("\xEF\xBB\xBF") ? 3 : 0) {}
+  explicit Statements(std::string_view text) : text_(without_byte_order_mark(text)) {}
 
   /// False at the end of the file.
   bool next() {
@@ -87,7 +88,7 @@ class Statements {
     for (; !ends(at) && text_[at] != '$'; ++at) {
       const char c = text_[at];
       if (c == ' ' || c == '\t' || c == '\x1A' || size == buffer_.size()) continue;  // 1A ends a DOS file
-      buffer_[size++] = c >= 'a' && c <= 'z' ? char(c - 'a' + 'A') : c;
+      buffer_[size++] = to_upper(c);
     }
     const bool continued = !ends(at) && !text_.substr(at).starts_with("$$");
     while (!ends(at)) ++at;
@@ -104,7 +105,7 @@ class Statements {
   }
 
   std::string_view text_;
-  std::size_t at_, start_ = 0, size_ = 0, slash_ = 0;
+  std::size_t at_ = 0, start_ = 0, size_ = 0, slash_ = 0;
   std::uint32_t line_ = 0, lines_read_ = 0;
   bool cut_short_ = false;
   std::array<char, 2001> buffer_ = {};

@@ -19,7 +19,7 @@ void visit_header(std::string_view text, const Visit& visit) {
   for (Scanner scanner(text); !scanner.finished() && scanner.line() <= header_lines; scanner.next_line()) {
     std::string line(scanner.line_text().substr(0, 200));
     line.erase(0, line.find_first_not_of(" \t"));
-    std::ranges::transform(line, line.begin(), Scanner::upper);
+    std::ranges::transform(line, line.begin(), to_upper);
     if (!visit(std::string_view(line), scanner.line())) return;
   }
 }

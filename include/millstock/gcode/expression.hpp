@@ -44,7 +44,7 @@ class ValueReader {
     const bool negative = scanner_.take('-');
     const char c = scanner_.peek();
     double magnitude = 0;
-    if (Scanner::is_digit(c) || c == '.') {
+    if (is_digit(c) || c == '.') {
       magnitude = scanner_.number(bare_);
     } else {
       magnitude = computed();

@@ -3,8 +3,7 @@
 
 #include <string>
 
-#include "millstock/gcode/program.hpp"
-#include "millstock/machine/dog_leg.hpp"
+#include "millstock/gcode/legs.hpp"
 
 namespace millstock {
 
@@ -40,14 +39,7 @@ void append_moves(Program& program, const Moves& moves, const std::string& name,
         leap.from_assumed = true;
         append(leap);
       }
-      if (machine.dog_leg && move.kind == MoveKind::rapid && move.upright() && !move.from_assumed && !move.to_assumed) {
-        for_each_knee(machine, to_coordinates(move.from, Vec3::Zero()), to_coordinates(move.to, Vec3::Zero()),
-                      [&](const Coordinates& knee) {
-                        Move leg = added(MoveKind::rapid, knee.head<3>(), move.to_axis);
-                        leg.ending = Ending::leg;
-                        append(leg);
-                      });
-      }
+      append_legs(program, move, machine);
       append(move.travels() ? move : added(move.kind, last.to, last.to_axis));
     } catch (const Error& error) {
       throw error.at({message(name, "[", i, "]")});

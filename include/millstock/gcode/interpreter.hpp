@@ -82,7 +82,7 @@ class Interpreter {
       return false;
     }
     if (!scanner_.take('/')) return true;
-    if (Scanner::is_digit(scanner_.peek())) scanner_.advance();  // which of several switches
+    if (is_digit(scanner_.peek())) scanner_.advance();  // which of several switches
     if (!reading_.options.block_delete) reading_.warn("block delete is off, so lines that start with / are run");
     return !reading_.options.block_delete;
   }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "millstock/runtime/ascii.hpp"
 #include "millstock/runtime/error.hpp"
 
 namespace millstock::gcode {
@@ -22,7 +23,7 @@ class Scanner {
   static constexpr char end_of_line = '\n';
 
   explicit Scanner(std::string_view text)
-      : text_(text), at_(text.starts_with("\xEF\xBB\xBF") ? 3 : 0), line_start_(at_) {}
+      : text_(text), at_(text.size() - without_byte_order_mark(text).size()), line_start_(at_) {}
 
   [[nodiscard]] bool finished() const { return at_ >= text_.size(); }
   [[nodiscard]] std::uint32_t line() const { return line_; }
@@ -57,13 +58,13 @@ class Scanner {
       } else if (text_.substr(at_).starts_with("\xC2\xA0")) {  // a no-break space, from a web page
         at_ += 2;
       } else {
-        return upper(c);
+        return to_upper(c);
       }
     }
   }
 
   /// The character straight after the one that `peek` gave.
-  [[nodiscard]] char peek_second() const { return at_ + 1 < text_.size() ? upper(text_[at_ + 1]) : end_of_line; }
+  [[nodiscard]] char peek_second() const { return at_ + 1 < text_.size() ? to_upper(text_[at_ + 1]) : end_of_line; }
 
   /// Passes the character that `peek` gave.
   void advance() { ++at_; }
@@ -110,9 +111,6 @@ class Scanner {
     bool bare = false;
     return number(bare);
   }
-
-  static constexpr char upper(char c) { return c >= 'a' && c <= 'z' ? char(c - 'a' + 'A') : c; }
-  static constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
  private:
   static constexpr std::array powers_of_ten{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9, 1e10,
