@@ -23,6 +23,7 @@ HERE = Path(__file__).resolve().parent
 BUILD, CORPUS = HERE.parents[1] / "build", HERE.parents[2] / "shared" / "corpus"
 SMALL, USUAL, LARGE = 0.05, 1, 10
 PATIENCE = 15  # seconds, for one run
+ENOUGH = 1.5  # seconds, of the runs of one measure; one run under that varies by a tenth with its page faults
 
 
 @dataclass
@@ -70,16 +71,17 @@ def commands(job: Path, feature: str) -> dict[str, list[str | Path]]:
 def measure(command: list[str | Path], folder: Path) -> list[float]:
     """The least seconds of a few new processes, and from C's driver its peak memory too. The command is timed whole."""
     runs: list[list[float]] = []
-    while len(runs) < 5 and sum(run[0] for run in runs) < 0.3:
+    is_command = command[0] == BUILD / "millstock"
+    while len(runs) < 5 and sum(run[0] for run in runs) < ENOUGH:
         start = time.perf_counter()
         try:
             done = subprocess.run(command, cwd=folder, capture_output=True, timeout=PATIENCE)
         except subprocess.TimeoutExpired:
             return [math.inf, math.nan]
         whole = time.perf_counter() - start
-        if done.returncode not in (0, 1):
+        if done.returncode != 0 and not (is_command and done.returncode == 1):  # it has findings
             raise RuntimeError(done.stderr.decode())
-        runs.append([whole] if command[0] == BUILD / "millstock" else [float(word) for word in done.stdout.split()])
+        runs.append([whole] if is_command else [float(word) for word in done.stdout.split()])
     return min(runs)
 
 
