@@ -132,6 +132,14 @@ def test_a_tilted_tool_measures_its_depth_along_its_axis(cut):
     assert_steady(rows, (3 + 3 * 0.6) / 0.8, 6, 180, 6 * 3 / 0.8 * FEED)
 
 
+def test_a_leaning_tool_cuts_a_corner_that_it_is_clear_of_at_both_ends_of_its_move(cut):
+    places = [f"GOTO/{x},{y},-20,0.6,0.6,0.53" for x, y in ((26, -30), (-30, 26))]
+    result = cut(f"FEDRAT/{FEED},MMPM", *places, name="part.apt", resolution=0.1)
+    assert result.removed_volume > 100
+    assert result.cuts["volume"][-1] == pytest.approx(result.removed_volume)
+    assert result.cutting["correction"] == pytest.approx(1, abs=0.003)
+
+
 def test_turning_a_bar_under_a_ball_removes_a_ring(cut):
     bar, ball = Cylinder((0, 0, 0), (20, 0, 0), 20), Tool(shape="ball", diameter=4)
     rows = cut("G0 X10 Y0 Z15 A0", f"G1 Z8 F{FEED}", "A360", stock=bar, tool=ball, resolution=0.1, spacing=2).cuts

@@ -112,13 +112,14 @@ class ArcFinder {
 
   /// The angle at which material ends, between a point that is in it and the next `way`, which is not.
   double boundary(const Spacing& row, int point, int way) {
+    constexpr int rounds = 3;  // an even stepover repeats what error is left on every pass
     remains_.focus(point + way);
     float inside = row.at(point), step = row.step * float(way);
-    for (int round = 0; round < 2; ++round) {
+    for (int round = 0; round < rounds; ++round) {
       step /= 17;
       const int count = remains_.count_closely(points_at({inside + step, step}));
       inside += step * float(count);
-      if (round == 0 && count < 16) remains_.narrow(count);
+      if (round + 1 < rounds && count < 16) remains_.narrow(count);
     }
     return 4 * std::atan(inside + step / 2);
   }

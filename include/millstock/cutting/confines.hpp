@@ -35,31 +35,13 @@ class Confines {
 
   /// The heights above the tip between which a cutter may meet the blank.
   [[nodiscard]] std::pair<double, double> heights(const Cutter& cutter, const Pose& pose) const {
-    if (pose.axis == Vec3::UnitZ() && bar_radius_ == 0)
-      return {bounds_.min().z() - pose.tip.z(), bounds_.max().z() - pose.tip.z()};
-    const Vec3 offset = bounds_.center() - pose.tip, half = bounds_.sizes() / 2;
-    const double middle = pose.axis.dot(offset), spread = pose.axis.cwiseAbs().dot(half);
-    const double radius = cutter.radius_at(HUGE_VAL);
-    double high = middle + spread;
-    // The tool leaves for good through any plane that the blank is behind, and that the axis points well out of.
-    const auto leave = [&](double distance, double cosine) {
-      if (cosine > 0.5) high = std::min(high, (distance + radius * std::sqrt(std::abs(1 - cosine * cosine))) / cosine);
-    };
-    for (int i = 0; i < 3; ++i) leave(half[i] + (pose.axis[i] < 0 ? -offset[i] : offset[i]), std::abs(pose.axis[i]));
-    if (bar_radius_ > 0) {
-      const Vec3 outward = (pose.axis - pose.axis.dot(bar_axis_) * bar_axis_).normalized();
-      leave(bar_radius_ + outward.dot(bar_start_ - pose.tip), outward.dot(pose.axis));
-    }
-    return {middle - spread, high};
+    const double low = pose.axis.dot(bounds_.center() - pose.tip) - pose.axis.cwiseAbs().dot(bounds_.sizes()) / 2;
+    return {low, exits(cutter, pose).minCoeff()};
   }
 
-  /// How much of the tool may be in the blank.
-  [[nodiscard]] double working_length(const Cutter& cutter, const Pose& pose) const {
-    return std::clamp(heights(cutter, pose).second, 0.0, cutter.length);
-  }
-
+  /// How much of the tool may be in the blank, anywhere between two poses.
   [[nodiscard]] double working_length(const Cutter& cutter, const Pose& from, const Pose& to) const {
-    return std::max(working_length(cutter, from), working_length(cutter, to));
+    return std::clamp(exits(cutter, from).max(exits(cutter, to)).minCoeff(), 0.0, cutter.length);
   }
 
   /// The radius of so much of the tool, which is the scale on which its load can change.
@@ -97,6 +79,28 @@ class Confines {
   static constexpr double gentle_turn = 0.05;
 
  private:
+  using Exits = Eigen::Array<double, 5, 1>;
+
+  /// The heights at which the tool has left through each of some planes that the blank is behind: three of its box's,
+  /// one square to the axis, and one along a bar. Those that the axis does not point well out of are passed over.
+  [[nodiscard]] Exits exits(const Cutter& cutter, const Pose& pose) const {
+    Exits exits = Exits::Constant(HUGE_VAL);
+    const auto leave = [&](int plane, double distance, double cosine) {
+      if (cosine <= 0.5) return;
+      const double sine = std::sqrt(std::abs(1 - cosine * cosine));
+      exits[plane] = (distance + cutter.radius_at(HUGE_VAL) * sine) / cosine;
+    };
+    const Vec3 above = bounds_.max() - pose.tip, below = pose.tip - bounds_.min();
+    const Vec3 ahead = (pose.axis.array() < 0).select(below, above);
+    for (int i = 0; i < 3; ++i) leave(i, ahead[i], std::abs(pose.axis[i]));
+    exits[3] = ahead.dot(pose.axis.cwiseAbs());
+    if (bar_radius_ > 0) {
+      const Vec3 outward = (pose.axis - pose.axis.dot(bar_axis_) * bar_axis_).normalized();
+      leave(4, bar_radius_ + outward.dot(bar_start_ - pose.tip), outward.dot(pose.axis));
+    }
+    return exits;
+  }
+
   Box bounds_;
   Vec3 bar_start_, bar_axis_;
   double bar_radius_;  // 0 if the blank is no bar

@@ -101,7 +101,7 @@ class Trail {
  private:
   struct Mark {
     double travel, distance;
-    float length;
+    float length;               ///< Of the tool, that works.
     std::uint32_t first, last;  ///< The segments that its chord was divided into.
   };
 
@@ -120,8 +120,8 @@ class Trail {
     const Cutter& cutter = cutters_[source.cutter];
     const Pose start = pose(size() - 1);
     bottom_ = HUGE_VAL;
-    if (cutter.undercuts || confines_.reach(cutter, start, start, confines_.working_length(cutter, start)).isEmpty())
-      return;
+    const double length = confines_.working_length(cutter, start, start);
+    if (cutter.undercuts || confines_.reach(cutter, start, start, length).isEmpty()) return;
     jump({start.tip + confines_.heights(cutter, start).second * start.axis, start.axis}, source);
     follow(start, source, false);
   }
