@@ -139,7 +139,7 @@ class Flow {
 
   Source& load(const std::string& label) {
     std::string name = label[1] == '<' ? label.substr(2, label.size() - 3) : label.substr(1);
-    for (char& c : name) c = c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c;
+    std::ranges::transform(name, name.begin(), to_lower);
     const bool plain = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string::npos;
     std::optional<SourceFile> file;
     if (plain && reading_.options.find_subprogram) file = reading_.options.find_subprogram(name);
