@@ -154,20 +154,41 @@ MILLSTOCK_DEFINITION void Stock::become_voxels(std::shared_ptr<const Log> log, s
   *this = std::move(result);
 }
 
+namespace detail {
+
+inline bool has_material(const Voxels& stock, const Control& /*control*/) { return !stock.root.empty(); }
+
+inline bool has_material(const Heightfield& stock, const Control& control) {
+  for (int y = 0; y < stock.y().samples; ++y) {
+    Task{control, Stage::measure}.report(0);
+    for (int x = 0; x < stock.x().samples; ++x) {
+      if (stock.has_material(x, y)) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace detail
+
 MILLSTOCK_DEFINITION Blank blank_of(const Samples& samples, const Blank& first, const Control& control) {
-  Mesh surface = std::visit([&](const auto& state) { return make_mesh(state, control); }, samples);
-  if (surface.triangles.empty()) throw Error("nothing is left of the stock");
+  if (!std::visit([&](const auto& state) { return detail::has_material(state, control); }, samples))
+    throw Error("nothing is left of the stock");
   Blank blank{.bounds = first.bounds,
               .start = first.start,
               .end = first.end,
               .radius = first.radius,
-              .volume = measure(surface).volume};
-  blank.surface = std::make_shared<const Mesh>(Mesh{std::move(surface.vertices), {}, std::move(surface.triangles), {}});
+              .volume = first.bounds.volume()};
   if (const auto* voxels = std::get_if<Voxels>(&samples)) {
     blank.voxels = std::make_shared<const Voxels>(without_moves(*voxels));
   } else {
     blank.heightfield = std::make_shared<const Heightfield>(without_moves(std::get<Heightfield>(samples)));
   }
+  blank.surface =
+      BlankMesh([voxels = blank.voxels, field = blank.heightfield, limit = control.memory_limit](Control lent) {
+        lent.memory_limit = std::min(lent.memory_limit, limit);
+        Mesh surface = voxels ? make_mesh(*voxels, lent) : make_mesh(*field, lent);
+        return Mesh{std::move(surface.vertices), {}, std::move(surface.triangles), {}};
+      });
   return blank;
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "millstock/geometry/closed_mesh.hpp"
+#include "millstock/stock/blank_mesh.hpp"
 
 namespace millstock {
 
@@ -18,8 +19,8 @@ struct Blank {
   bool round = false;
   Vec3 start = Vec3::Zero(), end = Vec3::Zero();  ///< Of a cylinder's axis.
   double radius = 0;
-  std::shared_ptr<const Mesh> surface = nullptr;
-  double volume = 0;        ///< Where a mesh's shells overlap, it counts twice.
+  BlankMesh surface = {};
+  double volume = 0;        ///< No less than the truth, if a mesh's shells overlap or an earlier job left it.
   bool inside_out = false;  ///< Whether the mesh's triangles face inward.
   /// If the mesh is what an earlier job left, one of these holds its samples, and a stock of the same model and
   /// resolution starts from them exactly. The bounds, and a bar's axis, are then still those of that job's blank.
@@ -57,7 +58,7 @@ struct Blank {
     check_closed(*surface);
     const Measures measures = measure(*surface);
     Blank blank = box(measures.bounds.min(), measures.bounds.max());
-    blank.surface = std::move(surface);
+    blank.surface = BlankMesh(std::move(surface));
     blank.volume = std::abs(measures.volume);
     blank.inside_out = measures.volume < 0;
     return blank;

@@ -117,13 +117,13 @@ inline Heightfield make_heightfield(const Blank& blank, double resolution, const
       std::max(columns, rows) > (1 << 20) / tile_size) {
     throw stock_too_large(stock, task.control);
   }
+  const Mesh& mesh = *blank.surface.get(share_of(task.part(0, 0)));
   const auto corners_of = [&](const Triangle& t) {
-    return std::array{to_vec(blank.surface->vertices[t[0]]), to_vec(blank.surface->vertices[t[1]]),
-                      to_vec(blank.surface->vertices[t[2]])};
+    return std::array{to_vec(mesh.vertices[t[0]]), to_vec(mesh.vertices[t[1]]), to_vec(mesh.vertices[t[2]])};
   };
   const auto index = [&](int column, int row) { return std::size_t(row) * std::size_t(columns) + std::size_t(column); };
   std::vector<std::vector<const Triangle*>> over(index(0, rows));
-  for (const Triangle& triangle : blank.surface->triangles) {
+  for (const Triangle& triangle : mesh.triangles) {
     const auto [a, b, c] = corners_of(triangle);
     const Vec3 low = a.cwiseMin(b).cwiseMin(c).array() - 2 * resolution,
                high = a.cwiseMax(b).cwiseMax(c).array() + 3 * resolution;

@@ -9,9 +9,10 @@ namespace millstock {
 
 /// The blank may reach beyond the lattice.
 inline Voxels make_voxels(const Blank& blank, const voxel::Lattice& lattice, const Task& task) {
-  return {lattice, blank.surface
-                       ? voxel::voxelize({*blank.surface, blank.inside_out}, lattice, task)
-                       : voxel::PrimitiveBuilder(blank, lattice, task).build(voxel::Index::Zero(), lattice.size)};
+  return {lattice,
+          blank.surface
+              ? voxel::voxelize({*blank.surface.get(share_of(task.part(0, 0))), blank.inside_out}, lattice, task)
+              : voxel::PrimitiveBuilder(blank, lattice, task).build(voxel::Index::Zero(), lattice.size)};
 }
 
 inline Voxels make_voxels(const Blank& blank, double resolution, const Task& task) {
