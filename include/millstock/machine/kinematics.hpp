@@ -19,10 +19,11 @@ class Rotation {
  public:
   /// `axis` is a unit vector. Seen from its tip, positive `degrees` turn counter-clockwise.
   Rotation(Vec3 axis, double degrees) : axis_(std::move(axis)) {
-    const double quarters = std::nearbyint(degrees / 90), rest = radians(degrees - 90 * quarters);
+    const long long quarters = std::llrint(degrees / 90);
+    const double rest = radians(degrees - 90 * double(quarters));
     sine_ = std::sin(rest);
     cosine_ = std::cos(rest);
-    for (int i = int(quarters - 4 * std::floor(quarters / 4)); i > 0; --i) sine_ = std::exchange(cosine_, -sine_);
+    for (long long i = quarters & 3; i > 0; --i) sine_ = std::exchange(cosine_, -sine_);
   }
 
   Vec3 operator*(const Vec3& vector) const {
@@ -98,29 +99,25 @@ class Kinematics {
   }
 
   [[nodiscard]] Pose pose(const Vec3& slides, const Vec3& angles) const {
-    Pose pose{Vec3::Zero(), Vec3::UnitZ()};
-    const auto turn = [&](Mount mount) {
-      for (std::size_t i = chain_.size(); i-- > 0;) {
-        const RotaryAxis& axis = chain_[i];
-        if (axis.mount != mount || angles[axis.index()] == 0) continue;
-        const Rotation rotation(axis.direction, angles[axis.index()]);
-        pose = {axis.pivot + rotation * (pose.tip - axis.pivot), rotation * pose.axis};
-      }
-    };
-    turn(Mount::head);
-    pose.tip += slides;
-    turn(Mount::table);
-    if (pose.axis.z() > 0 && pose.axis.head<2>().squaredNorm() < 1e-24) pose.axis = Vec3::UnitZ();
-    return pose;
+    return carry(slides, angles, [](const Rotation&) {});
   }
 
   [[nodiscard]] Attitude attitude(const Vec3& angles) const {
-    const Pose at_zero = pose(Vec3::Zero(), angles);
-    Attitude attitude{.shift = at_zero.tip, .tool_axis = at_zero.axis};
+    Eigen::Matrix3d turn = Eigen::Matrix3d::Identity();
+    const Pose at_zero = carry(Vec3::Zero(), angles, [&](const Rotation& rotation) {
+      for (int i = 0; i < 3; ++i) turn.col(i) = rotation * turn.col(i);
+    });
+    return {turn, at_zero.tip, at_zero.axis};
+  }
+
+  /// As the attitude has it, but quicker for one point.
+  [[nodiscard]] Vec3 slides(Vec3 tip, Vec3 angles) const {
     for (const RotaryAxis& axis : chain_) {
-      if (axis.mount == Mount::table) attitude.turn *= Rotation(axis.direction, angles[axis.index()]).matrix();
+      if (axis.mount == Mount::head) return tip - pose(Vec3::Zero(), angles).tip;
+      const double angle = std::exchange(angles[axis.index()], 0);
+      if (angle != 0) tip = axis.pivot + Rotation(axis.direction, -angle) * (tip - axis.pivot);
     }
-    return attitude;
+    return tip;
   }
 
   /// Whether each axis either lies along Z, or stands still at a whole number of turns.
@@ -132,6 +129,24 @@ class Kinematics {
   }
 
  private:
+  /// From the tool to the part. Calls `turns_table(rotation)` for each of the table's axes that is not at zero.
+  template <class Visit>
+  Pose carry(const Vec3& slides, const Vec3& angles, const Visit& turns_table) const {
+    Pose pose{Vec3::Zero(), Vec3::UnitZ()};
+    bool on_table = false;
+    for (std::size_t i = chain_.size(); i-- > 0;) {
+      const RotaryAxis& axis = chain_[i];
+      if (angles[axis.index()] == 0) continue;
+      if (axis.mount == Mount::table && !std::exchange(on_table, true)) pose.tip += slides;
+      const Rotation rotation(axis.direction, angles[axis.index()]);
+      pose = {axis.pivot + rotation * (pose.tip - axis.pivot), rotation * pose.axis};
+      if (on_table) turns_table(rotation);
+    }
+    if (!on_table) pose.tip += slides;
+    if (pose.axis.z() > 0 && pose.axis.head<2>().squaredNorm() < 1e-24) pose.axis = Vec3::UnitZ();
+    return pose;
+  }
+
   std::vector<RotaryAxis> chain_;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <optional>
@@ -26,8 +27,9 @@ class Swing {
   Swing(const Kinematics& kinematics, bool tcp, const End& from, const End& to, const Arc* arc)
       : kinematics_(kinematics),
         tcp_(tcp),
-        start_(tcp ? from.tip : kinematics.attitude(from.angles).slides(from.tip)),
-        end_(tcp ? to.tip : kinematics.attitude(to.angles).slides(to.tip)),
+        tips_{from.tip, to.tip},
+        start_(tcp ? from.tip : kinematics.slides(from.tip, from.angles)),
+        end_(tcp ? to.tip : kinematics.slides(to.tip, to.angles)),
         angles_(from.angles),
         turn_(to.angles - from.angles) {
     if (arc != nullptr) helix_.emplace(start_, end_, *arc);
@@ -35,7 +37,7 @@ class Swing {
 
   /// `t` runs from 0 to 1.
   [[nodiscard]] Pose at(double t) const {
-    const Vec3 point = helix_ ? helix_->at(t) : Vec3(start_ + t * (end_ - start_));
+    const Vec3 point = point_at(t);
     const Pose pose = kinematics_.pose(point, angles_ + t * turn_);
     return {tcp_ ? point : pose.tip, pose.axis};
   }
@@ -50,7 +52,9 @@ class Swing {
   };
 
   [[nodiscard]] Extent extent() const {
-    return trace(degrees(), [&](double t) { return at(t).tip; });
+    return trace(degrees(), [&](double t) {
+      return t == 0 ? tips_[0] : t == 1 ? tips_[1] : tcp_ ? point_at(t) : at(t).tip;
+    });
   }
 
   /// Of any curve that turns through so many degrees. Takes each short piece as the parabola through its ends and
@@ -76,8 +80,11 @@ class Swing {
   }
 
  private:
+  [[nodiscard]] Vec3 point_at(double t) const { return helix_ ? helix_->at(t) : Vec3(start_ + t * (end_ - start_)); }
+
   const Kinematics& kinematics_;
   bool tcp_;
+  std::array<Vec3, 2> tips_;
   Vec3 start_, end_, angles_, turn_;
   std::optional<Helix> helix_;
 };
