@@ -1,7 +1,6 @@
 #include "job/tool_crib.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "millstock/tool/shapes.hpp"
 
@@ -31,23 +30,26 @@ bool agree(const DescribedTool& a, const DescribedTool& b) {
 
 /// The most that one source says of a tool. It has no shape if the source contradicts itself, or cannot be right.
 std::optional<DescribedTool> look_up(const ToolCrib::Source& source, std::int32_t number) {
-  std::optional<DescribedTool> best;
-  for (auto [at, end] = source.equal_range(number); at != end; ++at) {
-    const DescribedTool& entry = at->second;
-    if (best && best->tool && entry.tool && !agree(*best, entry)) {
+  const DescribedTool* best = nullptr;
+  const std::vector<DescribedTool>& tools = source.tools();
+  for (auto at = std::ranges::lower_bound(tools, number, {}, &DescribedTool::number);
+       at != tools.end() && at->number == number; ++at) {
+    const DescribedTool& entry = *at;
+    if (best != nullptr && best->tool && entry.tool && !agree(*best, entry)) {
       return DescribedTool{
           number, entry.place, {}, 0, message("it is both ", as_flag(*best->tool), " and ", as_flag(*entry.tool))};
     }
     // A bare diameter does not make up for a kind of tool that is known to need more.
-    if (best && entry.only_diameter && !best->tool && best->diameter > 0) continue;
-    if (!best || completeness(entry) > completeness(*best)) best = entry;
+    if (best != nullptr && entry.only_diameter && !best->tool && best->diameter > 0) continue;
+    if (best == nullptr || completeness(entry) > completeness(*best)) best = &entry;
   }
+  if (best == nullptr) return {};
   try {
-    if (best && best->tool) make_cutter(*best->tool);
+    if (best->tool) make_cutter(*best->tool);
   } catch (const Error& error) {
     return DescribedTool{number, best->place, {}, best->diameter, error.what()};
   }
-  return best;
+  return *best;
 }
 
 /// What each source says of one number, and which of them decides.
@@ -110,20 +112,23 @@ class Lookup {
   std::optional<std::size_t> winner_;
 };
 
-std::set<std::int32_t> numbers_in(std::span<const ToolCrib::Source> sources) {
-  std::set<std::int32_t> numbers;
+/// With `numbers`, in order and each once.
+std::vector<std::int32_t> numbers_in(std::span<const ToolCrib::Source> sources,
+                                     std::vector<std::int32_t> numbers = {}) {
   for (const ToolCrib::Source& source : sources) {
-    for (const auto& [number, entry] : source) numbers.insert(number);
+    for (const DescribedTool& entry : source.tools()) numbers.push_back(entry.number);
   }
+  if (!std::ranges::is_sorted(numbers)) std::ranges::sort(numbers);
+  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
   return numbers;
 }
 
 /// For a program that loads none: the job's first tool, or else the only one that is described.
 std::int32_t default_tool(const ToolCrib& crib) {
   if (!crib.given.empty()) return crib.given.front().number;
-  for (const std::set<std::int32_t>& numbers :
+  for (const std::vector<std::int32_t>& numbers :
        {numbers_in(std::span(crib.headers).first(crib.headers.empty() ? 0 : 1)), numbers_in(crib.libraries)}) {
-    if (numbers.size() == 1) return *numbers.begin();
+    if (numbers.size() == 1) return numbers.front();
   }
   return no_tool;
 }
@@ -141,14 +146,22 @@ Error unknown_tools(const ToolCrib& crib, const std::vector<std::int32_t>& numbe
 
 }  // namespace
 
+ToolCrib::Source::Source(std::vector<DescribedTool> tools) {
+  if (!std::ranges::is_sorted(tools, {}, &DescribedTool::number))
+    std::ranges::stable_sort(tools, {}, &DescribedTool::number);
+  tools_ = std::make_shared<const std::vector<DescribedTool>>(std::move(tools));
+}
+
 std::map<std::int32_t, double> ToolCrib::radii() const {
-  std::set<std::int32_t> numbers = numbers_in(libraries);
-  numbers.merge(numbers_in(headers));
-  for (const Tool& tool : given) numbers.insert(tool.number);
+  std::vector<std::int32_t> numbers;
+  numbers.reserve(given.size());
+  for (const Tool& tool : given) numbers.push_back(tool.number);
+  numbers = numbers_in(libraries, numbers_in(headers, std::move(numbers)));
   if (numbers.size() > max_tools) throw Error(message("more than ", max_tools, " tools are numbered"));
   std::map<std::int32_t, double> radii;
   for (const std::int32_t number : numbers) {
-    if (const double diameter = Lookup(*this, number).diameter(); diameter > 0) radii[number] = diameter / 2;
+    if (const double diameter = Lookup(*this, number).diameter(); diameter > 0)
+      radii.emplace_hint(radii.end(), number, diameter / 2);
   }
   if (const auto first = radii.find(default_tool(*this)); first != radii.end()) radii[no_tool] = first->second;
   return radii;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <map>
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -21,11 +21,16 @@ struct ToolChoice {
 
 /// The job beats a library, which beats what programs say of their own tools.
 struct ToolCrib {
-  /// Those of one number stay in their order.
-  struct Source : std::multimap<std::int32_t, DescribedTool> {
-    explicit Source(const std::vector<DescribedTool>& tools) {
-      for (const DescribedTool& tool : tools) emplace(tool.number, tool);
-    }
+  /// Copies share their tools, of which there may be thousands.
+  class Source {
+   public:
+    explicit Source(std::vector<DescribedTool> tools);
+
+    /// By number. Those of one number stay in their order.
+    [[nodiscard]] const std::vector<DescribedTool>& tools() const { return *tools_; }
+
+   private:
+    std::shared_ptr<const std::vector<DescribedTool>> tools_;
   };
 
   std::vector<Tool> given;

@@ -46,8 +46,10 @@ inline constexpr std::size_t max_profile_points = 256;
 
 namespace detail {
 
-inline void require(const Tool& tool, bool holds, std::string_view otherwise) {
-  if (!holds) throw Error(message("tool ", tool.number, " (", shape_names[std::size_t(tool.shape)], "): ", otherwise));
+/// The parts of the reason are joined only if it fails.
+void require(const Tool& tool, bool holds, auto... otherwise) {
+  if (!holds)
+    throw Error(message("tool ", tool.number, " (", shape_names[std::size_t(tool.shape)], "): ", otherwise...));
 }
 
 /// A size that the shape would ignore is refused: its owner expects some other shape.
@@ -61,7 +63,7 @@ inline void check_sizes(const Tool& tool) {
                                    {"shank_diameter", tool.shank_diameter},
                                    {"stickout", tool.stickout},
                                    {"barrel_radius", tool.barrel_radius}}) {
-    require(tool, size >= 0 && size <= max_tool_size, message(name, " is ", size, ", not from 0 to 10000 mm"));
+    require(tool, size >= 0 && size <= max_tool_size, name, " is ", size, ", not from 0 to 10000 mm");
   }
   require(tool, is(Shape::profile) || tool.diameter >= min_tool_diameter, "needs a diameter of at least 0.001 mm");
   require(tool, tool.corner_radius <= tool.diameter / 2, "corner_radius is more than half the diameter");
