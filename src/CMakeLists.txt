@@ -46,7 +46,7 @@ add_library(millstock_core STATIC
   saved/encoding.cpp saved/stock_file.cpp
   input/header.cpp input/inputs.cpp input/mesh_reader.cpp input/tool_library.cpp input/tool_sheet.cpp
   job/camotics.cpp job/checks.cpp job/choices.cpp job/job.cpp job/job_file.cpp job/reading.cpp job/result_json.cpp job/run.cpp
-  job/amendments.cpp job/machine_keys.cpp job/preparation.cpp job/subprograms.cpp job/tool_crib.cpp
+  job/amendments.cpp job/loose_pieces.cpp job/machine_keys.cpp job/preparation.cpp job/subprograms.cpp job/tool_crib.cpp
   engine/cutting.cpp job/cutting.cpp output/report/report.cpp output/summary.cpp output/wording.cpp
   output/mesh_file.cpp output/picture.cpp output/raster.cpp output/simplify.cpp)
 millstock_compile_by_folder(millstock_core)

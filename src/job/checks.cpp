@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "job/loose_pieces.hpp"
 #include "millstock/verify/comparison.hpp"
-#include "millstock/verify/pieces.hpp"
 #include "millstock/verify/travel.hpp"
 
 namespace millstock {
@@ -104,78 +104,6 @@ std::vector<Finding> path_findings(const Work& work, const Result& result) {
   return findings;
 }
 
-/// Finds the moves that part a stock, by halving the program.
-class PieceFinder {
- public:
-  std::vector<Finding> findings;
-
-  PieceFinder(std::span<const Clamping> passes, const Control& control) : passes_(passes), control_(control) {}
-
-  [[nodiscard]] std::vector<StockPiece> pieces_of(const Simulation& simulation) const {
-    const Task task{control_, Stage::check};
-    const Stock& stock = simulation.stock();
-    return stock.is_voxels() ? find_pieces(*stock.voxels(), task) : find_pieces(*stock.heightfield(), task);
-  }
-
-  /// `start` is the stock before move `first`, and `after` are the pieces before move `end`.
-  void between(const Program& program, const Simulation& start, std::size_t first, std::size_t end,
-               const std::vector<StockPiece>& before, const std::vector<StockPiece>& after) {
-    constexpr std::size_t most = 100;
-    if (after.size() <= before.size() || findings.size() == most) return;
-    if (end - first == 1) {
-      const auto is_new = [&](const StockPiece& piece) {
-        return std::ranges::none_of(before, [&](const StockPiece& old) { return old.bounds.isApprox(piece.bounds); });
-      };
-      const auto piece = std::find_if(after.rbegin(), after.rend() - 1, is_new);
-      findings.push_back({FindingKind::loose_piece, "a piece of " + size_of(*piece) + " is cut loose",
-                          std::uint32_t(first), std::uint32_t(first), 1, program[first].to, piece->bounds.center()});
-      return;
-    }
-    const std::size_t middle = (first + end) / 2;
-    Simulation half_way = start;
-    cut_moves(half_way, passes_, first, middle, control_);
-    const std::vector<StockPiece> then = pieces_of(half_way);
-    between(program, start, first, middle, before, then);
-    between(program, half_way, middle, end, then, after);
-  }
-
-  static std::string size_of(const StockPiece& piece) {
-    const Vec3 size = (piece.bounds.sizes() * 10).array().round() / 10;
-    return message(size.x(), " x ", size.y(), " x ", size.z(), " mm");
-  }
-
- private:
-  std::span<const Clamping> passes_;
-  const Control& control_;
-};
-
-/// A heightfield stays whole until it is cut through.
-bool may_come_apart(const Simulation& simulation, std::span<const Work> works) {
-  return simulation.model() == Model::voxel || std::ranges::any_of(works, [&](const Work& work) {
-           const double bottom = simulation.blank().bounds.transformed(work.placement).min().z();
-           return std::ranges::any_of(work.totals.tools,
-                                      [&](const auto& use) { return use.second.lowest < bottom + 0.001; });
-         });
-}
-
-void check_pieces(const Job& job, std::span<const Work> works, const Control& control, Result& result) {
-  const Simulation& uncut = *result.uncut;
-  if (ignores(job, FindingKind::loose_piece) || !may_come_apart(*result.simulation, works)) return;
-  PieceFinder finder(result.passes, control);
-  const std::vector<StockPiece> after = finder.pieces_of(*result.simulation);
-  if (after.size() <= 1) return;
-  const std::vector<StockPiece> before = finder.pieces_of(uncut);
-  if (job.loose_pieces_fail) {
-    finder.between(*result.program, uncut, 0, result.program->size(), before, after);
-    add_findings(job, works, finder.findings, result);
-  } else if (after.size() > before.size()) {
-    const Vec3 at = (after[1].bounds.center() * 10).array().round() / 10 + 0.0;
-    result.warnings.push_back(message("the stock is cut into ", after.size(), " pieces; the second largest, of ",
-                                      PieceFinder::size_of(after[1]), ", is loose at (", at.x(), ", ", at.y(), ", ",
-                                      at.z(), "). With loose_pieces = \"fail\", each is a finding with its line"));
-  }
-}
-
 }  // namespace
 
 void check_moves(const Job& job, std::span<const Work> works, const Control& control, Result& result) {
@@ -185,7 +113,8 @@ void check_moves(const Job& job, std::span<const Work> works, const Control& con
   result.stickouts = std::move(collisions.stickouts);
   for (const std::string& warning : collisions.warnings) warn_once(warning, result);
   for (const Work& work : works) add_findings(job, works, path_findings(work, result), result);
-  check_pieces(job, works, control, result);
+  if (!ignores(job, FindingKind::loose_piece))
+    add_findings(job, works, check_pieces(job, works, control, result), result);
   if (!ignores(job, FindingKind::ambiguous)) report_ambiguities(job, result);
   give_verdict(result, true);
 }
