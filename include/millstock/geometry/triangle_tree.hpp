@@ -92,6 +92,17 @@ class TriangleTree {
     return best;
   }
 
+  /// Far quicker than `nearest`, for a short distance.
+  [[nodiscard]] bool is_within(const Vec3& point, double distance) const {
+    double square = distance * distance;
+    walk(Box(point), square, [&](std::size_t triangle) {
+      if (square >= 0 && square_to_bounds(triangle, point) <= square &&
+          (Facet(*mesh_, triangle).nearest(point) - point).squaredNorm() <= square)
+        square = -1;
+    });
+    return square < 0;
+  }
+
   /// For a closed mesh. Its shells may overlap, or all face inward.
   [[nodiscard]] bool contains(const Vec3& point) const {
     int winding = 0;

@@ -59,7 +59,7 @@ class Survey {
   Survey(std::shared_ptr<const Mesh> stock, const Blank& design, const TriangleTree& tree, Terms terms, Chart& chart,
          const Task& task)
       : stock_(std::move(stock)),
-        stock_tree_(stock_, 32),
+        stock_tree_(stock_, std::clamp<std::size_t>(stock_->triangles.size() / 8192, 1, 32)),
         design_(design),
         tree_(tree),
         terms_(std::move(terms)),
@@ -281,11 +281,15 @@ class Survey {
     const std::size_t count = samples_for(facet);
     const double area = facet.normal().norm() / 2 / double(count);
     const Vec3 normal = facet.normal().normalized();
+    bool on_stock = true;  // the last sample, and so most likely the next
     Facet::scatter(count, 7 * triangle, [&](double of_b, double of_c) {
-      const Reading read = gauge.read(facet.at(of_b, of_c));
+      const Vec3 point = facet.at(of_b, of_c);
+      if (on_stock && stock_tree_.is_within(point, terms_.tolerance)) return;
+      const Reading read = gauge.read(point);
+      on_stock = std::abs(read.distance) <= terms_.tolerance;
       const bool in_front = std::abs(read.outward.dot(normal)) > 0.5;
       const double inset = (read.point - design_.bounds.min()).cwiseMin(design_.bounds.max() - read.point).minCoeff();
-      if (std::abs(read.distance) <= terms_.tolerance) return;
+      if (on_stock) return;
       if (read.distance < 0 && inset <= terms_.tolerance) return note_cover(read, normal, area, found);
       (read.distance < 0 ? found.excesses : found.gouges)[chart_.square_at(read.point)].design.add(
           {area, std::abs(read.distance), read.point,
