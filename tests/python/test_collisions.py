@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import trimesh
 from conftest import command, command_json
-from shop import BLOCK, DEEP, MISS, box, found, run, tool
+from shop import BLOCK, DEEP, HEAD, MISS, box, found, run, tool
 
 import millstock
 
@@ -182,6 +182,49 @@ def test_a_crash_in_steps_below_the_tolerance_is_one_finding_at_its_first_line(t
     (finding,) = run(tmp_path, f"G0 X10 Y20 Z5; G1 Z-9; {steps}; G0 Z5", tool(flute_length=4)).findings
     assert (finding.kind, finding.last_line) == ("shank", 502)
     assert finding.line in {6, 7}
+
+
+@pytest.mark.parametrize(
+    ("head", "tables", "kind", "reach"),
+    [("F500 S900 M5\n", tool("ball"), "spindle_off", 0), (HEAD, tool(flute_length=2), "shank", 2)],
+)
+def test_a_fault_all_along_a_pass_is_a_finding_for_each_dip(tmp_path, head, tables, kind, reach):
+    """The rows are too far apart to share any stock. The part at fault begins `reach` above the tip."""
+    x = np.tile(np.r_[np.arange(5, 55, 0.025), np.arange(55, 5, -0.025)], 3)
+    y = 3 + 6.5 * (np.arange(len(x)) // 2000)
+    below = (1.5 * np.sin((x - 5) * math.tau / 10) ** 2 * np.sign(np.sin((x - 5) * math.tau / 10)) - 0.1).round(4)
+    program = "G0 X5 Y3 Z5; " + "; ".join(map("G1 X%.4f Y%.4f Z%.4f".__mod__, zip(x, y, -reach - below, strict=True)))
+    findings = run(tmp_path, program, tables, head=head, threads=1).findings
+    assert [finding.kind for finding in findings] == [kind] * 30
+    for finding in findings:
+        first, last = finding.line - 3, finding.last_line - 3  # the points that those lines go to
+        assert below[first - 1] < 0.0125
+        assert below[last] < 0.0125
+        assert min(below[first], below[last - 1]) >= 0.01
+        assert finding.depth == pytest.approx(1.4, rel=0.01)
+        assert 0.01 <= -reach - finding.position[2] < 0.02
+    assert run(tmp_path, program, tables, head=head, threads=3).findings == findings
+
+
+def test_a_fault_in_small_steps_breaks_off_where_an_earlier_cut_has_cleared_its_way(tmp_path):
+    """A 6 mm cutter crosses a slot from X25 to X35, and is clear of it from X28 to X32."""
+    steps = "; ".join(f"X{10 + k / 10:.1f}" for k in range(1, 400))
+    program = f"T1 M6 M3; G0 X30 Y-9 Z-5; G1 Y50; G0 Z5; T2 M6; G0 X10 Y20; G1 Z-2; {steps}"
+    before, after = run(tmp_path, program, tool(number=1, diameter=10) + tool(number=2)).findings
+    assert (before.line, before.last_line, after.line) == (8, 8 + 180, 8 + 221)
+    assert after.position[0] == pytest.approx(32.015, abs=0.01)
+
+
+def test_each_of_hundreds_of_crashes_has_its_own_depth_and_start(tmp_path):
+    """A rapid sets out sideways from a hole. It overlaps by its length, or by the hole's depth if that is less."""
+    rng = np.random.default_rng(1)
+    holes = [(2 + 4 * i, 2 + 2 * j, *rng.uniform([0.1, 0.1], [2, 0.5]).round(3)) for i in range(14) for j in range(19)]
+    program = "; ".join(f"G0 X{x} Y{y} Z5; G1 Z{-depth}; G0 X{x + length}; Z5" for x, y, depth, length in holes)
+    findings = run(tmp_path, program, tool(diameter=1)).findings
+    assert [finding.line for finding in findings] == list(range(4, 4 * len(holes) + 2, 4))
+    np.testing.assert_allclose([finding.depth for finding in findings], [min(hole[2:]) for hole in holes], atol=0.005)
+    starts = [(x + 0.0175, y, -depth) for x, y, depth, _ in holes]
+    np.testing.assert_allclose([finding.position for finding in findings], starts, atol=0.0076)
 
 
 def test_what_a_crash_has_cut_is_gone(tmp_path):

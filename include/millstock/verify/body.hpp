@@ -22,9 +22,9 @@ class Body {
     Vec3 slope;
   };
 
-  explicit Body(const Blank& shape) : bounds_(shape.bounds) {
+  explicit Body(const Blank& shape, const Control& control = {}) : bounds_(shape.bounds) {
     if (shape.surface) {
-      tree_ = std::make_shared<const TriangleTree>(shape.surface);
+      tree_ = std::make_shared<const TriangleTree>(shape.surface.get(control));
     } else if (shape.round) {
       const Pose pose{shape.start, (shape.end - shape.start).normalized()};
       solid_ = swept_solid(cylinder(shape.radius, 0, (shape.end - shape.start).norm()), pose, pose);
@@ -53,10 +53,14 @@ class Body {
   [[nodiscard]] const TriangleTree& tree() const { return *tree_; }
 
   [[nodiscard]] Plane plane(const Cell& cell, double cap) const {
-    const Cell own{to_own_ * cell.centre, to_own_.linear().cwiseAbs() * cell.half};
-    Plane plane = tree_ ? mesh_plane(own, cap) : solid_ ? solid_plane(own.centre) : box_plane(own.centre);
-    plane.slope = to_own_.linear().transpose() * plane.slope;
-    return plane;
+    if (!tree_) return depth_at(cell.centre);
+    return from_own(mesh_plane({to_own_ * cell.centre, to_own_.linear().cwiseAbs() * cell.half}, cap));
+  }
+
+  /// The slope leads straight in. Of a mesh, the plane bounds nothing.
+  [[nodiscard]] Plane depth_at(const Vec3& point) const {
+    const Vec3 own = to_own_ * point;
+    return from_own(tree_ ? mesh_depth(own) : solid_ ? solid_plane(own) : box_plane(own));
   }
 
   [[nodiscard]] Sounding sound(const Cell& cell, double cap) const {
@@ -65,6 +69,20 @@ class Body {
   }
 
  private:
+  [[nodiscard]] Plane from_own(const Plane& plane) const {
+    return {plane.depth, plane.value, to_own_.linear().transpose() * plane.slope};
+  }
+
+  [[nodiscard]] bool in_mesh(const Vec3& point) const { return tree_->contains(point) != inverted_; }
+
+  [[nodiscard]] Plane mesh_depth(const Vec3& point) const {
+    const TriangleTree::Nearest nearest = tree_->nearest(point);
+    const double depth = in_mesh(point) ? nearest.distance : -nearest.distance;
+    if (nearest.distance >= 1e-6) return {depth, depth, (point - nearest.point) / depth};
+    const Vec3 normal = Facet(tree_->mesh(), nearest.triangle).normal().normalized();
+    return {depth, depth, in_mesh(point + 1e-4 * normal) ? normal : -normal};
+  }
+
   [[nodiscard]] Plane box_plane(const Vec3& point) const {
     const Vec3 offset = point - bounds_.center(), beyond = offset.cwiseAbs() - bounds_.sizes() / 2;
     int axis = 0;
@@ -81,22 +99,17 @@ class Body {
 
   /// Near the surface, all of the triangles that reach the cell lie behind a plane, and what is in front of it is air.
   [[nodiscard]] Plane mesh_plane(const Cell& cell, double cap) const {
-    const TriangleTree::Nearest nearest = tree_->nearest(cell.centre);
-    const auto inside = [&](const Vec3& point) { return tree_->contains(point) != inverted_; };
-    const double depth = inside(cell.centre) ? nearest.distance : -nearest.distance;
+    const Plane centre = mesh_depth(cell.centre);
+    const double depth = centre.depth;
     Plane loose{depth, depth + cell.radius(), Vec3::Zero()};
     if (loose.value < 0 || depth > cell.radius() + cap) return loose;
 
-    Vec3 out = (nearest.point - cell.centre) / depth;
-    if (nearest.distance < 1e-6) {
-      out = Facet(tree_->mesh(), nearest.triangle).normal().normalized();
-      if (inside(cell.centre + 1e-4 * out)) out = -out;
-    }
+    const Vec3 out = -centre.slope;
     const Cell region{cell.centre, cell.half.array() + cap};
     const double useful = std::min(out.cwiseAbs().dot(region.half), depth + cell.radius() / 2),
                  front = furthest(region, out, useful);
     const Vec3 corner = cell.centre + Vec3((out.array() < 0).select(-region.half, region.half));
-    if (front >= useful || inside(corner)) return {depth, loose.value, Vec3::Zero()};
+    if (front >= useful || in_mesh(corner)) return {depth, loose.value, Vec3::Zero()};
     return {depth, front, -out};
   }
 

@@ -23,10 +23,10 @@ struct Cell {
   /// Of the plane with this value at the centre.
   [[nodiscard]] Corners corners(double value, const Vec3& slope) const {
     const Vec3 rise = slope.cwiseProduct(half);
-    const Eigen::Array4d layer(-rise.x() - rise.y(), rise.x() - rise.y(), rise.y() - rise.x(), rise.x() + rise.y());
-    Corners all;
-    all << layer + (value - rise.z()), layer + (value + rise.z());
-    return all;
+    const double sum = rise.x() + rise.y(), difference = rise.x() - rise.y();
+    const double low = value - rise.z(), high = value + rise.z();
+    return Corners(low - sum, low + difference, low - difference, low + sum, high - sum, high + difference,
+                   high - difference, high + sum);
   }
 
   [[nodiscard]] Cell part(int axis, int side) const {

@@ -10,65 +10,39 @@
 #include "millstock/verify/design_fit.hpp"
 #include "millstock/verify/history.hpp"
 #include "millstock/verify/search.hpp"
+#include "millstock/verify/skin.hpp"
 #include "millstock/verify/survey.hpp"
 
 namespace millstock {
 namespace verify {
 
-/// A probe that stands still after the last move: a thin shell of the air around the design.
-class Skin {
- public:
-  Span span;
-
-  Skin(const Body& design, double time, double thickness)
-      : span{nullptr, time, time + 1}, air_(design.inverted()), thickness_(thickness) {}
-
-  [[nodiscard]] static Box bounds() { return {Vec3::Constant(-HUGE_VAL), Vec3::Constant(HUGE_VAL)}; }
-  [[nodiscard]] static double length() { return 0; }
-  [[nodiscard]] static bool vague() { return false; }
-  [[nodiscard]] static bool coarse(const Cell& /*cell*/, double /*finest*/) { return false; }
-  [[nodiscard]] static Corners facing(const Cell& /*cell*/, const Vec3& /*way*/) { return Corners::Constant(HUGE_VAL); }
-  [[nodiscard]] Skin over(const Span& /*part*/) const { return *this; }
-
-  [[nodiscard]] Sounding sound(const Cell& cell, double /*finest*/, double cap) const {
-    Sounding sounding = air_.sound(cell, cap);
-    if (sounding.sure - cell.radius() > thickness_ / 2) sounding.ceiling.setConstant(-1);
-    if (sounding.slope.isZero(0) || sounding.sure > thickness_) sounding.slope.setOnes();
-    if (sounding.sure > thickness_) sounding.sure = -1;
-    return sounding;
-  }
-
- private:
-  Body air_;
-  double thickness_;
-};
-
 class Comparer {
  public:
   Comparer(const Program& program, std::span<const Scene> scenes, const Workpiece& piece, const Blank& design,
            double tolerance, const Control& control)
-      : track_(program, scenes, piece.blank),
+      : task_{control, Stage::check},
+        history_(program, scenes, piece.blank, task_.part(0.8, 1)),
         piece_(piece),
         design_(design),
-        part_{Body(design)},
+        part_(Body(design)),
         tolerance_(tolerance),
-        task_{control, Stage::check},
         chart_(Box(piece.blank.bounds).extend(design.bounds), 2 * piece.resolution),
         sharp_(program.size()) {}
 
   Comparison run() {
     bool curves = false;
     std::vector<Vec3> ups;
-    for (const Stroke& stroke : track_.strokes()) {
+    for (const Stroke& stroke : history_.strokes()) {
       const Vec3 up = stroke.to_blank.linear().col(2);
-      if (stroke.action == Action::cuts && track_.program()[stroke.first].upright() && std::ranges::count(ups, up) == 0)
+      if (stroke.action == Action::cuts && history_.program()[stroke.first].upright() &&
+          std::ranges::count(ups, up) == 0)
         ups.push_back(up);
       if (sharp(stroke)) std::fill_n(sharp_.begin() + std::ptrdiff_t(stroke.first), stroke.end - stroke.first, true);
       for (std::size_t i = stroke.first; i < stroke.end && !curves; ++i)
-        curves = track_.program()[i].kind == MoveKind::arc || !track_.program()[i].upright();
+        curves = history_.program()[i].kind == MoveKind::arc || !history_.program()[i].upright();
     }
     blur_ = piece_.resolution / 25 + (curves ? piece_.chord_tolerance : 0);
-    Survey survey(piece_.surface, design_, part_.body.tree(),
+    Survey survey(piece_.surface, design_, part_.body().tree(),
                   {tolerance_, piece_.resolution, blur_,
                    [&](std::uint32_t move) { return move < sharp_.size() && sharp_[move]; }, ups},
                   chart_, task_.part(0, 0.8));
@@ -119,26 +93,29 @@ class Comparer {
            (unsearched && evidence.stock.depth > tolerance_ + blur_);
   }
 
-  /// Searches the spots. With `sharp_only`, gouges by round tools are left out.
-  std::vector<Witness> look(FindingKind kind, std::span<const Spot> spots, const Question& question,
-                            bool sharp_only = false, std::size_t effort = ~std::size_t{0}) {
-    if (spots.empty()) return {};
-    track_.measure(task_);
+  /// Calls `search(ground, inquiry)` for the spots. With `sharp_only`, gouges by round tools are left out.
+  auto look(FindingKind kind, std::span<const Spot> spots, bool sharp_only, double thickness, const auto& search) {
     Box place;
     for (const Spot& spot : spots) place.extend(spot.box);
-    const std::size_t moves = track_.program().size();
-    const Inquiry inquiry{{&question, 1}, tolerance_, moves, spots, effort, &part_.body.tree()};
-    const Task task = task_.part(0.8, 1);
-    if (!stock_) stock_ = stock_history(track_, Body(piece_.blank));
+    const Inquiry inquiry{Wanted::each_label, tolerance_, spots, &part_.body().tree()};
+    const Material& stock = history_.stock();
     if (kind == FindingKind::excess) {
-      const std::vector<Asked<Skin>> skin{{{part_.body, double(moves), 4 * question.missed_below}, 0}};
-      return search(*stock_, place.intersection(window_), skin, inquiry, task);
+      const Skin skin(part_.body(), double(history_.program().size()), thickness);
+      return search(Ground<Skin>{stock, place.intersection(window_), {skin}}, inquiry);
     }
-    std::vector<Asked<Sweep>> sweeps;
-    for (const Cut& cut : stock_->cuts) {
-      if (cut.crash && (!sharp_only || sharp_[cut.sweep.span.stroke->first])) sweeps.push_back({cut.sweep, 0});
+    Ground<Sweep> ground{part_, place.intersection(design_.bounds)};
+    for (const Cut& cut : stock.cuts()) {
+      if (cut.crash && (!sharp_only || sharp_[cut.sweep.span.stroke->first])) ground.probes.push_back(cut.sweep);
     }
-    return search(part_, place.intersection(design_.bounds), sweeps, inquiry, task);
+    return search(ground, inquiry);
+  }
+
+  /// A witness for each label whose spots hold a deviation.
+  std::vector<Witness> witnesses(FindingKind kind, std::span<const Spot> spots, bool sharp_only) {
+    if (spots.empty()) return {};
+    return look(kind, spots, sharp_only, 5 * tolerance_, [&](const auto& ground, const Inquiry& inquiry) {
+      return search(ground, inquiry, task_.part(0.8, 1));
+    });
   }
 
   static Tally tally(FindingKind kind, const Witness& witness) {
@@ -173,10 +150,10 @@ class Comparer {
         others.push_back({chart_.box(square), others.size()});
       }
     }
-    for (const Witness& witness : look(kind, spots, contact(tolerance_)))
+    for (const Witness& witness : witnesses(kind, spots, false))
       sightings[witness.label < regions ? homes[witness.label] : chart_.square_at(witness.point)].exact.add(
           tally(kind, witness));
-    for (const Witness& witness : look(kind, others, contact(tolerance_), true))
+    for (const Witness& witness : witnesses(kind, others, true))
       sightings[chart_.square_at(witness.point)].exact.add(tally(kind, witness));
   }
 
@@ -188,10 +165,14 @@ class Comparer {
       spots.push_back({{box.min().array() - piece_.resolution, box.max().array() + piece_.resolution}, 0});
     }
     Tally deepest = region.evidence.exact;
-    DepthBracket bracket;
-    while (const std::optional<Question> question = bracket.next(deepest.depth, tolerance_)) {
-      for (const Witness& witness : look(kind, spots, *question, false, 2000)) deepest.add(tally(kind, witness));
-      bracket.learn(*question, deepest.depth);
+    // The skin is thick enough for the next few steps.
+    for (double known = 0; deepest.depth > 2 * known;) {
+      known = deepest.depth;
+      task_.report(0.8);
+      const std::optional<Witness> deeper = look(
+          kind, spots, false, 8 * known,
+          [&](const auto& ground, const Inquiry& inquiry) { return find_deeper(ground, inquiry, known, 300'000); });
+      if (deeper) deepest.add(tally(kind, *deeper));
     }
     return deepest;
   }
@@ -244,16 +225,15 @@ class Comparer {
     while (std::ranges::binary_search(moves, found.last_move + 1)) ++found.last_move;
   }
 
-  Track track_;
+  Task task_;
+  History history_;
   const Workpiece& piece_;
   const Blank& design_;
   Material part_;
   double tolerance_, blur_ = 0;
-  Task task_;
   Chart chart_;
   std::vector<bool> sharp_;  // for each move
   Box window_;               // in which excess is searched for
-  std::optional<Material> stock_;
   const TriangleTree* surface_ = nullptr;
 };
 

@@ -2,34 +2,22 @@
 #pragma once
 
 #include <algorithm>
-#include <deque>
+#include <forward_list>
 #include <optional>
 #include <tuple>
 #include <vector>
 
-#include "millstock/verify/body.hpp"
+#include "millstock/verify/material.hpp"
 
 namespace millstock::verify {
-
-/// What a fault cuts is gone only when its stroke ends. Otherwise a crash in small steps would never be deep.
-struct Cut {
-  Sweep sweep;
-  bool crash;  ///< It is of the whole cutter, and not of the flutes at their proper work.
-
-  [[nodiscard]] double starts() const { return crash ? double(sweep.span.stroke->end) : sweep.span.begin; }
-  [[nodiscard]] double ready() const { return crash ? double(sweep.span.stroke->end) : sweep.span.end; }
-};
-
-struct Material {
-  Body body;
-  std::vector<Cut> cuts = {};
-};
 
 /// What a cell hands to its halves.
 template <class T>
 struct Legacy {
   std::vector<const T*> items = {};
-  std::deque<T> made = {};  ///< Those of them that come from halving here.
+  std::forward_list<T> made = {};  ///< Those of them that come from halving here.
+
+  const T* keep(const T& half) { return &made.emplace_front(half); }
 };
 
 /// With `tangled`, probes and cuts overlap in time, and only halving can tell which came first.
@@ -64,7 +52,6 @@ class CutList {
   double gather(const Legacy<Cut>& from, const Cell& cell, double begin, double end, double cap, Legacy<Cut>& to) {
     cuts_.clear();
     covers_.clear();
-    foot_.reset();
     to.made.clear();
     cell_ = cell;
     begin_ = begin;
@@ -72,12 +59,14 @@ class CutList {
     cap_ = cap;
     ready_ = 0;
     least_ = HUGE_VAL;
-    for (std::size_t i = 0; i < from.items.size() && horizon_ > begin; ++i) add(*from.items[i], to);
+    for (std::size_t i = 0; i < from.items.size() && horizon_ > begin; ++i) add(*from.items[i], false, to);
     if (horizon_ > begin)
       std::sort(cuts_.begin(), cuts_.end(), [](const Entry& a, const Entry& b) { return a.ready < b.ready; });
     return horizon_;
   }
 
+  /// How many cuts it has ever tried.
+  [[nodiscard]] std::size_t work() const { return work_; }
   [[nodiscard]] bool empty() const { return cuts_.empty(); }
 
   /// The last that `improve` has made, or null.
@@ -91,13 +80,14 @@ class CutList {
     }
     if (ready_ == 0 || (!covers_.empty() && covers_.back().owner == best_)) return false;
     covers_.push_back(make_cover(best_));
-    foot_.reset();
+    foot_sought_ = false;
     return true;
   }
 
   /// Of the last cover, or null if its cut has none in the cell.
   const Foot* foot() {
-    if (foot_) return &*foot_;
+    if (std::exchange(foot_sought_, true)) return foot_ ? &*foot_ : nullptr;
+    foot_.reset();
     const Sweep& sweep = cuts_[best_].cut->sweep;
     const std::optional<Corners> below = sweep.below_floor(cell_);
     if (!below || below->maxCoeff() < -cell_.radius() || below->minCoeff() > cap_) return nullptr;
@@ -121,10 +111,13 @@ class CutList {
   }
 
   /// The point last sounded is at least this far from all cuts that start before `time`; or else less than `needed`.
-  [[nodiscard]] double clearance(double time, double needed) const {
+  double clearance(double time, double needed) {
     double least = cap_;
-    for (std::size_t i = 0; i < cuts_.size() && least >= needed; ++i) {
-      if (cuts_[i].cut->starts() < time) least = std::min(least, -cuts_[i].sounding.most);
+    // The cut that was too near one probe is likely to be too near the next.
+    for (std::size_t tried = 0; tried < cuts_.size(); ++tried, ++nearest_) {
+      if (nearest_ >= cuts_.size()) nearest_ = 0;
+      if (cuts_[nearest_].cut->starts() < time) least = std::min(least, -cuts_[nearest_].sounding.most);
+      if (least < needed) break;
     }
     return least;
   }
@@ -157,10 +150,10 @@ class CutList {
     Sounding sounding;
   };
 
-  void add(const Cut& cut, Legacy<Cut>& to) {
-    if (cut.starts() >= horizon_ || cut.sweep.bounds().squaredExteriorDistance(cell_.box()) > cap_ * cap_) return;
-    // Once its stroke has ended, all that the flutes cut is part of the whole cutter's sweep.
-    if (!cut.crash && double(cut.sweep.span.stroke->end) <= begin_) return;
+  void add(const Cut& cut, bool is_new, Legacy<Cut>& to) {
+    ++work_;
+    if (cut.starts() >= horizon_ || cut.superseded(begin_)) return;
+    if (cut.sweep.bounds().squaredExteriorDistance(cell_.box()) > cap_ * cap_) return;
     if (!cut.sweep.vague()) {
       double overhang = 0;
       const Sounding sounding = cut.sweep.sound(cell_, finest_, cap_, &overhang);
@@ -168,12 +161,12 @@ class CutList {
       if (sounding.sure > cell_.radius() * (1 + cut.sweep.turn())) horizon_ = std::min(horizon_, cut.ready());
       if (horizon_ <= begin_) return;
       if (!needs_halving(cut.sweep, !cut.crash && cut.ready() > begin_, cell_, finest_))
-        return cuts_.push_back({&cut, cut.ready(), overhang - sounding.sure, sounding});
+        return cuts_.push_back({is_new ? to.keep(cut) : &cut, cut.ready(), overhang - sounding.sure, sounding});
     }
-    for (const Span& half : cut.sweep.span.halves()) {
-      to.made.push_back({cut.sweep.over(half), cut.crash});
-      add(to.made.back(), to);
-    }
+    cut.sweep.for_each_half({cell_.box().min().array() - cap_, cell_.box().max().array() + cap_}, horizon_,
+                            [&](const Sweep& half) {
+                              add({half, cut.crash}, true, to);
+                            });
   }
 
   [[nodiscard]] Cover make_cover(std::size_t owner) const {
@@ -202,9 +195,11 @@ class CutList {
   Cell cell_ = {};
   double begin_ = 0, horizon_ = 0, cap_ = 0, least_ = 0;
   std::size_t ready_ = 0, best_ = 0;  // how many cuts `improve` has passed, and the best of them
+  std::size_t work_ = 0, nearest_ = 0;
   std::vector<Entry> cuts_;
   std::vector<Cover> covers_;
   std::optional<Foot> foot_;
+  bool foot_sought_ = false;
 };
 
 }  // namespace millstock::verify

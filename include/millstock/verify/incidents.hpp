@@ -1,146 +1,143 @@
-// From single contacts to findings: runs of moves, each with where it begins and how deep it gets.
+// From single contacts to findings: runs of moves, each with where it begins and how deep it gets. Both are felt for
+// first, which leaves a search little to do but show that there is nothing better.
 #pragma once
 
 #include <algorithm>
-#include <functional>
 #include <optional>
 #include <vector>
 
+#include "millstock/verify/encounter.hpp"
 #include "millstock/verify/finding.hpp"
-#include "millstock/verify/search.hpp"
 
 namespace millstock::verify {
 
-/// One way for something that moves to meet one material.
+/// Consecutive moves that meet the material.
 template <class Probe>
-class Encounter {
+class Incident {
  public:
-  /// Adds the probes of a span, if it has any.
-  using Probes = std::function<void(const Span&, std::vector<Probe>&)>;
+  Incident(const Encounter<Probe>& encounter, const Witness& first)
+      : encounter_(encounter),
+        feeler_(encounter.material),
+        first_(first),
+        deepest_(first),
+        end_(first.span.end_move()) {}
 
-  Encounter(const Track& track, const Material& material, Probes probes, double tolerance, const Task& task)
-      : track_(track), material_(material), probes_(std::move(probes)), tolerance_(tolerance), task_(task) {}
-
-  /// A question about the moves between two times.
-  struct Query {
-    double begin, end;
-    Question question;
-  };
-
-  [[nodiscard]] std::vector<Witness> ask(std::span<const Query> queries, std::size_t effort = ~std::size_t{0}) const {
-    std::vector<Question> questions;
-    std::vector<Asked<Probe>> asked;
-    std::vector<Probe> made;
-    const Box solid = material_.body.bounds();
-    Box place;
-    for (const Query& query : queries) {
-      made.clear();
-      for (const Stroke& stroke : track_.strokes(query.begin, query.end))
-        for_each_span(Track::whole(stroke), query.begin, query.end, [&](const Span& span) { probes_(span, made); });
-      for (const Probe& probe : made) {
-        // No overlap is deeper than that of the bounds.
-        const Box& own = probe.bounds();
-        if ((own.max() - solid.min()).cwiseMin(solid.max() - own.min()).minCoeff() < query.question.found_from)
-          continue;
-        place.extend(own.intersection(solid));
-        asked.push_back({probe, questions.size()});
-      }
-      questions.push_back(query.question);
-    }
-    return search(material_, place, asked, {questions, tolerance_, track_.program().size(), {}, effort}, task_);
+  /// Takes a later witness, unless there is a gap before it. A dwell is no gap.
+  bool join(const Witness& witness) {
+    std::size_t next = end_;
+    while (next < witness.span.first_move() && encounter_.track.program()[next].kind == MoveKind::dwell) ++next;
+    if (next < witness.span.first_move()) return false;
+    end_ = std::max(end_, witness.span.end_move());
+    deepen(witness);
+    return true;
   }
 
-  /// Copies of `pattern`, one for each run of moves that meets the material.
-  [[nodiscard]] std::vector<Finding> findings(const Finding& pattern) const {
-    Query all{0, double(track_.program().size()), contact(tolerance_)};
-    all.question.each_move = true;
-    std::vector<Witness> witnesses = ask({&all, 1});
-    std::sort(witnesses.begin(), witnesses.end(),
-              [](const Witness& a, const Witness& b) { return a.span.end < b.span.end; });
-    std::vector<Finding> runs;
-    for (const Witness& witness : witnesses) {
-      const auto move = std::uint32_t(witness.span.begin);
-      if (runs.empty() || !adjoin(runs.back().last_move, move)) {
-        runs.push_back(pattern);
-        runs.back().move = move;
-        runs.back().fraction = witness.span.end - move;
-      }
-      runs.back().last_move = move;
-      deepen(runs.back(), witness);
-    }
-    find_depths(runs);
-    find_starts(runs);
-    return runs;
+  /// Fills in where it is, and how deep.
+  void measure(Finding& finding, std::ptrdiff_t effort) {
+    finding.move = std::uint32_t(first_.span.first_move());
+    finding.last_move = std::uint32_t(end_ - 1);
+    find_depth(effort);
+    finding.depth = deepest_.depth;
+    finding.contact = deepest_.point;
+    const double start = find_start(std::max<std::ptrdiff_t>(effort, 32'000));
+    finding.fraction = start - finding.move;
+    finding.position = encounter_.track.pose(*first_.span.stroke, start).tip;
   }
 
  private:
-  static void deepen(Finding& finding, const Witness& witness) {
-    if (witness.depth <= finding.depth) return;
-    finding.depth = witness.depth;
-    finding.contact = witness.point;
+  void deepen(const std::optional<Witness>& witness) {
+    if (witness && witness->depth > deepest_.depth) deepest_ = *witness;
   }
 
-  /// A dwell does not end a run.
-  [[nodiscard]] bool adjoin(std::size_t last, std::size_t next) const {
-    while (last + 1 < next && track_.program()[last + 1].kind == MoveKind::dwell) ++last;
-    return last + 1 >= next;
+  void find_depth(std::ptrdiff_t effort) {
+    constexpr std::size_t samples = 3;
+    const std::size_t first = first_.span.first_move(), moves = end_ - first;
+    const Ground<Probe> ground = encounter_.ground(double(first), double(end_));
+    if (!ground.empty()) feel_deeper(likeliest(ground.probes));
+    for (std::size_t i = 0; i < samples && moves >= samples; ++i) {
+      const std::size_t move = first + moves * (2 * i + 1) / (2 * samples);
+      for (const Probe& probe : encounter_.ground(double(move), double(move + 1)).probes) feel_deeper(probe);
+    }
+    deepen(find_deeper(ground, {Wanted::deepest, encounter_.tolerance}, deepest_.depth, effort));
   }
 
-  /// Measuring a finding is cut short where there are very many. Finding it never is.
-  static std::size_t effort(std::size_t findings) { return std::clamp<std::size_t>(20'000 / findings, 100, 1500); }
+  /// Of the moves of these probes, the one that is furthest within the body's bounds.
+  [[nodiscard]] Probe likeliest(const std::vector<Probe>& probes) const {
+    const Probe best = std::ranges::max(probes, {}, [&](const Probe& probe) { return encounter_.bound(probe); });
+    return best.span.several() ? likeliest({best.over(best.span.halves()[0]), best.over(best.span.halves()[1])}) : best;
+  }
 
-  void find_depths(std::vector<Finding>& runs) const {
-    std::vector<DepthBracket> brackets(runs.size());
-    for (;;) {
-      std::vector<Query> queries;
-      std::vector<std::size_t> owners;
-      for (std::size_t i = 0; i < runs.size(); ++i) {
-        const std::optional<Question> question = brackets[i].next(runs[i].depth, tolerance_);
-        if (!question) continue;
-        queries.push_back({double(runs[i].move), runs[i].last_move + 1.0, *question});
-        owners.push_back(i);
+  /// An overlap may be deepest well inside the material, well inside the probe, or between.
+  void feel_deeper(const Probe& probe) {
+    const auto next = [&] { return deeper_than(deepest_.depth, encounter_.tolerance).missed_below; };
+    for (const double share : {1.0, 0.0, 0.5}) {
+      const auto reaches = [&](double depth, bool afresh) {
+        const Aim aim = Aim::at(depth, share, encounter_.tolerance);
+        const std::optional<Witness> found =
+            afresh ? feeler_.find(probe, aim) : feeler_.seek(probe, aim, deepest_.point);
+        if (found) deepen(feeler_.at_its_worth(*found, aim));
+        return found.has_value();
+      };
+      double beyond = encounter_.bound(probe);
+      if (next() >= beyond || !reaches(next(), true)) continue;
+      for (double tried = 0.99 * beyond; next() < beyond; tried = (deepest_.depth + beyond) / 2) {
+        if (!reaches(tried, false)) beyond = tried;
       }
-      if (queries.empty()) return;
-      for (const Witness& witness : ask(queries, effort(runs.size()))) deepen(runs[owners[witness.question]], witness);
-      for (std::size_t k = 0; k < queries.size(); ++k)
-        brackets[owners[k]].learn(queries[k].question, runs[owners[k]].depth);
     }
   }
 
-  void find_starts(std::vector<Finding>& runs) const {
-    std::vector<double> clear(runs.size()), lengths;
-    for (const Finding& run : runs) {
-      const Move move = track_.program()[run.move];
-      lengths.push_back(move.from_assumed ? 0 : move.length() + (move.to_angles - move.from_angles).norm());
+  /// A time at which it meets the material, and a little before which it does not. Where the search finds what was not
+  /// felt, the next one halves what is in doubt.
+  double find_start(std::ptrdiff_t effort) {
+    const Move move = encounter_.track.program()[first_.span.first_move()];
+    const double tolerance = encounter_.tolerance;
+    const double length = move.from_assumed ? 0 : move.length() + (move.to_angles - move.from_angles).norm();
+    const double little = length > 0 ? std::max(1.25 * tolerance / length, 1e-5) : 1;
+    const Aim aim = Aim::at(tolerance, 0, tolerance);
+    auto clear = double(first_.span.first_move());
+    double met = std::min(first_.span.end, clear + 1);
+    const auto take = [&](const std::optional<Witness>& earlier) {
+      if (earlier) met = (first_ = *earlier).span.end;
+      return earlier.has_value();
+    };
+    const auto feels = [&](double until, const auto& feel) {
+      return std::ranges::any_of(encounter_.ground(clear, until).probes,
+                                 [&](const Probe& probe) { return take(feel(probe)); });
+    };
+    // Most often the move sets out from a wall, or is in the material already.
+    if (met - clear <= little || feels(clear + little, [&](const Probe& probe) { return feeler_.find(probe, aim); }))
+      return met;
+    for (bool hopeful = true; met - clear > little && effort > 0; hopeful = !hopeful) {
+      for (double low = clear; hopeful && met - low > little / 8;) {
+        const double middle = (low + met) / 2;
+        if (!feels(middle, [&](const Probe& probe) { return feeler_.seek(probe, aim, first_.point); })) low = middle;
+      }
+      if (met - clear <= little) break;
+      const double tried = hopeful ? met - 0.99 * little : (clear + met) / 2;
+      if (!take(delve(encounter_.ground(clear, tried), {Wanted::any, tolerance}, effort))) clear = tried;
     }
-    for (;;) {
-      std::vector<Query> queries;
-      std::vector<std::size_t> owners;
-      for (std::size_t i = 0; i < runs.size(); ++i) {
-        if ((runs[i].fraction - clear[i]) * lengths[i] < std::max(tolerance_, 1e-5 * lengths[i])) continue;
-        queries.push_back(
-            {runs[i].move + clear[i], runs[i].move + (clear[i] + runs[i].fraction) / 2, contact(tolerance_)});
-        owners.push_back(i);
-      }
-      if (queries.empty()) break;
-      for (const Witness& witness : ask(queries, 4 * effort(runs.size()))) {
-        Finding& run = runs[owners[witness.question]];
-        run.fraction = std::min(run.fraction, witness.span.end - run.move);
-      }
-      for (std::size_t k = 0; k < queries.size(); ++k) {
-        const double tried = queries[k].end - runs[owners[k]].move;
-        if (runs[owners[k]].fraction > tried) clear[owners[k]] = tried;
-      }
-    }
-    for (Finding& run : runs)
-      run.position = track_.pose(track_.strokes(run.move, run.move + 1.0).front(), run.move + run.fraction).tip;
+    return met;
   }
 
-  const Track& track_;
-  const Material& material_;
-  Probes probes_;
-  double tolerance_;
-  const Task& task_;
+  const Encounter<Probe>& encounter_;
+  Feeler<Probe> feeler_;
+  Witness first_, deepest_;
+  std::size_t end_;
 };
+
+/// Copies of `pattern`, one for each run of moves that meets the material.
+template <class Probe>
+std::vector<Finding> find_incidents(const Encounter<Probe>& encounter, const Finding& pattern, const Task& task) {
+  std::vector<Incident<Probe>> incidents;
+  for (const Witness& witness : encounter.witnesses(task)) {
+    if (incidents.empty() || !incidents.back().join(witness)) incidents.emplace_back(encounter, witness);
+  }
+  // Measuring a finding is cut short where there are very many. Finding it never is.
+  const auto effort = std::clamp<std::ptrdiff_t>(4'000'000 / (std::ssize(incidents) + 1), 4000, 400'000);
+  std::vector<Finding> findings(incidents.size(), pattern);
+  parallel_for(task, incidents.size(),
+               [&] { return [&](std::size_t i) { incidents[i].measure(findings[i], effort); }; });
+  return findings;
+}
 
 }  // namespace millstock::verify

@@ -24,25 +24,29 @@ class Precedents {
       task.report(0);
       for (std::size_t i = stroke.first; i < stroke.end && !stroke.parts->cutter.undercuts; ++i) {
         const Move move = program[i];
-        const bool level = move.kind != MoveKind::arc || move.arc.normal.head<2>().isZero(0);
-        if (level && move.upright() && !move.swings()) visit(i, course_of(stroke, move), move);
+        if (curves_level(move) && move.upright()) visit(i, course_of(stroke, move), move);
       }
     };
-    std::unordered_map<Plan, Heights, Hash> lowest;
+    std::vector<const Stroke*> askers;
     std::unordered_set<const ToolParts*> has_cut;
-    const Stroke* last = nullptr;
+    std::size_t asking = 0;
     for (const Stroke& stroke : track.strokes()) {
       if (stroke.sink <= 0 || has_cut.insert(stroke.parts).second || !wanted(stroke)) continue;
-      last = &stroke;
-      for_each_course(stroke, [&](std::size_t, const Course& course, const Move&) {
-        lowest.try_emplace(course.plan, Heights{HUGE_VAL, HUGE_VAL});
-      });
+      askers.push_back(&stroke);
+      asking += stroke.end - stroke.first;
     }
-    if (lowest.empty()) return;
+    if (askers.empty()) return;
 
+    // The table holds the moves that ask, or those that come before them, whichever are fewer.
+    const Stroke* last = askers.back();
+    const bool by_askers = asking < 2 * last->first;
+    std::unordered_map<Plan, Heights, Hash> lowest;
+    for (const Stroke* stroke : std::span(askers).first(by_askers ? askers.size() : 0))
+      for_each_course(*stroke,
+                      [&](std::size_t, const Course& course, const Move&) { lowest.try_emplace(course.plan, none); });
     rises_.assign(program.size(), HUGE_VALF);
     const auto note = [&](const Course& course) {
-      const auto found = lowest.find(course.plan);
+      const auto found = by_askers ? lowest.find(course.plan) : lowest.try_emplace(course.plan, none).first;
       if (found != lowest.end() && course.heights[0] + course.heights[1] < found->second[0] + found->second[1])
         found->second = course.heights;
     };
@@ -74,7 +78,7 @@ class Precedents {
       return !under_top || !within;
     };
     const auto time = [&](auto at) { return double(at - rises_.begin()); };
-    const auto end = rises_.begin() + std::ptrdiff_t(std::ceil(span.end));
+    const auto end = rises_.begin() + std::ptrdiff_t(span.end_move());
     for (auto first = rises_.begin() + std::ptrdiff_t(span.begin); (first = std::find_if(first, end, is_new)) != end;) {
       const auto past = std::find_if_not(first, end, is_new);
       for_each_span(span, time(first), time(past), visit);
@@ -100,6 +104,7 @@ class Precedents {
   };
 
   using Heights = std::array<double, 2>;  ///< Of the ends.
+  static constexpr Heights none{HUGE_VAL, HUGE_VAL};
 
   struct Course {
     Plan plan;

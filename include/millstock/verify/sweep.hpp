@@ -29,7 +29,9 @@ using SweptSolid = voxel::SweepOf<double>;
 /// `from` and `to` are less than a half turn apart.
 inline SweptSolid swept_solid(const Solid& s, const Pose& from, const Pose& to) {
   const double turn = from.axis == to.axis ? 0 : angle_between(from.axis, to.axis);
-  const auto [hinge, across, axis] = voxel::frame_between(from, to, turn);
+  const auto [hinge, across, axis] = turn == 0 && from.axis.z() == 1
+                                         ? std::array<Vec3, 3>{Vec3::UnitX(), Vec3::UnitY(), Vec3::UnitZ()}
+                                         : voxel::frame_between(from, to, turn);
   const Vec3 middle = (from.tip + to.tip) / 2, back = from.tip - to.tip;
   return {{hinge.x(), hinge.y(), hinge.z()},
           {across.x(), across.y(), across.z()},
@@ -48,8 +50,23 @@ inline SweptSolid swept_solid(const Solid& s, const Pose& from, const Pose& to) 
           s.mirror};
 }
 
-inline voxel::Reach<DoubleLanes> reach(const SweptSolid& solid, const Vec3& point, double precision) {
-  return voxel::reach<DoubleLanes>(solid, {point.x(), point.y(), point.z()}, float(precision), float(precision));
+/// To within `precision`, unless it is surely more than `far`. Most often the moment at which the tool's axis passes
+/// nearest settles it.
+inline voxel::Reach<DoubleLanes> reach(const SweptSolid& solid, const Vec3& point, double precision,
+                                       double far = HUGE_VAL) {
+  const voxel::Vector<DoubleLanes> at{point.x(), point.y(), point.z()};
+  const auto middle = voxel::in_tool_frame<DoubleLanes>(solid, at),
+             motion = voxel::motion_of<DoubleLanes>(solid, middle);
+  const double below = solid.corner_r == 0 && solid.round > 0 ? std::min(middle.z - solid.corner_z, 0.0) : 0;  // a ball
+  const double square = motion.x * motion.x + motion.y * motion.y + (below < 0 ? motion.z * motion.z : 0);
+  const double toward = -(middle.x * motion.x + middle.y * motion.y + below * motion.z);
+  const double time = square > 1e-18 ? std::clamp(toward / square, -0.5, 0.5) : std::copysign(0.5, motion.z);
+  const auto [_, high, rate, x, y, z, r] = voxel::probe<DoubleLanes>(solid, middle, motion, time);
+  const double low = high - rate * time - std::abs(rate) / 2;
+  if (high - low > precision && low < far)
+    return voxel::reach<DoubleLanes>(solid, at, float(precision), float(precision));
+  const Vec3 gradient = x * Vec3(solid.x) + y * Vec3(solid.y) + z * Vec3(solid.z);
+  return {low, high, {gradient.x(), gradient.y(), gradient.z()}, r};
 }
 
 /// In the blank's frame. It is the sweep along the span's chord, give or take an error.
@@ -58,25 +75,31 @@ class Sweep {
   Span span;
 
   Sweep(const Track& track, const Span& over, const Solid& solid) : span(over), track_(&track), solid_(&solid) {
-    const auto pose = [&](double time) {
-      const Pose own = track.pose(*span.stroke, time);
-      return Pose{span.stroke->to_blank * own.tip, span.stroke->to_blank.linear() * own.axis};
-    };
-    const Pose from = pose(span.begin), to = pose(span.end);
-    const Stray stray = track.stray(span);
+    const Eigen::Isometry3d& to_blank = span.stroke->to_blank;
+    auto [from, to, stray, tips] = track.chord(span);
+    if (span.stroke->moved) {
+      for (Pose* end : {&from, &to}) *end = {to_blank * end->tip, to_blank.linear() * end->axis};
+      tips.transform(to_blank);
+    }
     const double arm = std::min(solid.high, max_coordinate) + solid.radius, bend = (to.axis - from.axis).norm();
     const double travel = (to.tip - from.tip).norm(), turn = 1.1 * bend;
+    const double sway = bend > Stray::max_turn ? Stray::unknown : arm * (stray.axis + turn * turn / 8);
     length_ = travel + arm * turn;
-    error_ = bend > 0.5 ? Stray::unknown : stray.tip + arm * (stray.axis + turn * turn / 8) + travel * turn / 4;
+    error_ = stray.tip + sway + travel * turn / 4;
     if (error_ < Stray::unknown) form_ = swept_solid(solid, from, to);
-    for (const Pose& end : {from, to})
-      bounds_.extend(end.tip + solid.low * end.axis).extend(end.tip + solid.high * end.axis);
-    const Vec3 girth = solid.radius * ((1 - from.axis.array().square()).max(0).sqrt() + turn).min(1) + error_;
-    bounds_ = {bounds_.min() - girth, bounds_.max() + girth};
+    const Box spine = Box(solid.low * from.axis)
+                          .extend(solid.high * from.axis)
+                          .extend(solid.low * to.axis)
+                          .extend(solid.high * to.axis);
+    const Vec3 girth =
+        solid.radius * ((1 - from.axis.array().square()).max(0).sqrt() + turn).min(1) + std::min(sway, 2 * arm);
+    about_tip_ = {spine.min() - girth, spine.max() + girth};
+    bounds_ = {tips.min() + about_tip_.min(), tips.max() + about_tip_.max()};
   }
 
   [[nodiscard]] const Box& bounds() const { return bounds_; }
   [[nodiscard]] double length() const { return length_; }
+  [[nodiscard]] double error() const { return error_; }
   [[nodiscard]] double turn() const { return form_.turn; }
   [[nodiscard]] Vec3 axis() const { return Vec3(form_.z); }
   [[nodiscard]] bool vague() const { return error_ >= Stray::unknown; }
@@ -84,14 +107,36 @@ class Sweep {
     return error_ > cell.grain(solid_->radius, finest);
   }
   [[nodiscard]] Sweep over(const Span& part) const { return {*track_, part, *solid_}; }
+
+  /// Calls `visit(part)` for its halves, less what does not reach a place before `time`, which is quick to leave out.
+  template <class Visit>
+  void for_each_half(const Box& place, double time, const Visit& visit) const {
+    const Box near(place.min() - about_tip_.max(), place.max() - about_tip_.min());
+    const auto matters = [&](const Span& part) {
+      return part.begin < time && (!part.several() || span.stroke->moved || track_->tips(part).intersects(near));
+    };
+    for (Span half : span.halves()) {
+      bool wanted = matters(half);
+      while (wanted && half.several()) {
+        const auto [early, late] = half.halves();
+        const bool early_matters = matters(early), late_matters = matters(late);
+        if (early_matters && late_matters) break;
+        half = early_matters ? early : late;
+        wanted = early_matters || late_matters;
+      }
+      if (wanted) visit(over(half));
+    }
+  }
+
   [[nodiscard]] bool repeats(const Sweep& other) const {
     return error_ == 0 && other.error_ == 0 && std::memcmp(&form_, &other.form_, sizeof form_) == 0;  // NOLINT
   }
 
-  /// `overhang` is set to a little more than 0 where the cell may reach past the rim of a flat end.
-  Sounding sound(const Cell& cell, double finest, double /*cap*/, double* overhang = nullptr) const {
+  /// Beyond any `cap`, it may be rough. `overhang` is set to a little more than 0 where the cell may reach past the rim
+  /// of a flat end.
+  Sounding sound(const Cell& cell, double finest, double cap, double* overhang = nullptr) const {
     const double grain = cell.grain(solid_->radius, finest), radius = cell.radius();
-    const auto found = reach(form_, cell.centre, grain);
+    const auto found = reach(form_, cell.centre, grain, cap > 0 ? cap + radius + error_ : HUGE_VAL);
     const Vec3 slope(-found.gradient.x, -found.gradient.y, -found.gradient.z);
     if (overhang != nullptr) *overhang = grain * std::clamp((found.r - form_.corner_r) / radius + 1, 0.0, 2.0);
     return {-found.high - error_, error_ - found.low, cell.corners(error_ - found.low + form_.turn * radius / 2, slope),
@@ -113,7 +158,9 @@ class Sweep {
         voxel::in_tool_frame<DoubleLanes>(form_, {cell.centre.x(), cell.centre.y(), cell.centre.z()});
     const double travel =
         std::abs(own.dot(Vec3(form_.drift))) + form_.turn * (std::sqrt(y * y + z * z) + cell.radius());
-    return cell.corners(furthest - own.dot(Vec3(x, y, z)) + travel / 2 + error_, -way);
+    const double by_chord = furthest - own.dot(Vec3(x, y, z)) + travel / 2 + error_;
+    const Vec3 corner = (way.array() > 0).select(bounds_.max(), bounds_.min());
+    return cell.corners(std::min(by_chord, way.dot(corner - cell.centre)), -way);
   }
 
   /// No point of the cell is further outside it than this. `slopes` gets the steepest along each axis.
@@ -148,7 +195,7 @@ class Sweep {
   const Track* track_;
   const Solid* solid_;
   SweptSolid form_ = {};
-  Box bounds_;
+  Box about_tip_, bounds_;
   double error_, length_;
 };
 
