@@ -37,8 +37,10 @@ class Stair {
   }
 
  private:
+  /// Floors do not tie: one batch keeps the lowest of them, and so must several.
   static constexpr bool hides(const Rim& one, const Rim& other) {
-    return one.level <= other.level + height_tie && one.reach >= other.reach - height_tie;
+    return one.level <= other.level + (other.reach < Rim::no_end ? height_tie : 0) &&
+           one.reach >= other.reach - height_tie;
   }
 
   /// The lowest, the furthest and the floor stay.
