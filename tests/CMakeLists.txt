@@ -50,6 +50,10 @@ if(CMAKE_CXX_FLAGS MATCHES -fsanitize=fuzzer)
   target_link_libraries(millstock_fuzz PRIVATE millstock::static)
   target_compile_options(millstock_fuzz PRIVATE -O0)
   target_link_options(millstock_fuzz PRIVATE -fsanitize=fuzzer)
+  # Tracing comparisons helps the fuzzer through a reader. In the loops that cut and check it only takes the time.
+  set(numeric kernels/dispatch.cpp kernels/simd.cpp engine/stock.cpp engine/checks.cpp engine/cutting.cpp)
+  list(TRANSFORM numeric PREPEND ${PROJECT_SOURCE_DIR}/src/)
+  set_property(SOURCE ${numeric} TARGET_DIRECTORY millstock_core PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
 endif()
 
 # ThreadSanitizer must see all of the code, and cannot be combined with the other sanitizers. It also needs addresses

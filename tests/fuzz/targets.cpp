@@ -1,11 +1,9 @@
 // For libFuzzer: any bytes, given to a reader or taken as calls of the C interface, are refused with a status or give
-// something that works. FUZZ_TARGET names the target.
-#include <zstd.h>
-
+// something that works. FUZZ_TARGET names the target, whose seeds are first written to the folder FUZZ_CORPUS.
 #include <chrono>
 #include <map>
 
-#include "stress/steps.hpp"
+#include "fuzz/seeds.hpp"
 
 namespace stress {
 namespace {
@@ -131,42 +129,81 @@ void mesh(std::string_view bytes) {
   }
 }
 
-/// What follows the header is also tried as the content of its frame, whose checksum would hide the reader.
-void saved(std::string_view bytes) {
-  const std::size_t header = std::min(bytes.find("\x1A\n") + 4, bytes.size());
-  std::string frame(ZSTD_compressBound(bytes.size()), '\0');
-  frame.resize(ZSTD_compress(frame.data(), frame.size(), bytes.data() + header, bytes.size() - header, 1));
-  for (const std::string& file : {std::string(bytes), std::string(bytes.substr(0, header)) + frame}) {
+void saved_stock(std::string_view bytes) {
+  for (const std::string& file : {std::string(bytes), framed(bytes)})
     use(make<Stock>(millstock_stock_decode, file.data(), file.size(), &control).get());
-    use(make<Mesh>(millstock_mesh_decode, file.data(), file.size(), &control).get());
-    use(make<Job>(millstock_job_decode, file.data(), file.size(), &control).get(), bytes, 4);
-    use(make<Result>(millstock_result_decode, file.data(), file.size(), &control).get());
+}
+
+void saved_mesh(std::string_view bytes) {
+  const std::string file = framed(bytes);
+  use(make<Mesh>(millstock_mesh_decode, file.data(), file.size(), &control).get());
+}
+
+void saved_job(std::string_view bytes) {
+  const std::string file = framed(bytes);
+  use(make<Job>(millstock_job_decode, file.data(), file.size(), &control).get(), bytes, 16);
+}
+
+void saved_result(std::string_view bytes) {
+  const std::string file = framed(bytes);
+  use(make<Result>(millstock_result_decode, file.data(), file.size(), &control).get());
+}
+
+/// They start with a handle of each kind, so that a short input reaches any call. Most follow the last in its order.
+void calls(std::string_view bytes) {
+  static const std::vector<Step> steps = all_steps();
+  static const Shelf handles = [] {
+    const Hazard none;
+    const std::string choices = tame_dice(4000, 0);
+    Trial trial({choices, false}, {}, none);
+    for (const Step& step : steps) step.take(trial);
+    return trial.shelf;
+  }();
+  const Hazard hazard{.cancels = late};
+  Trial trial({bytes, true}, handles, hazard);
+  for (std::size_t next = trial.dice.below(steps.size()), left = 8; left > 0 && !trial.dice.spent(); --left) {
+    steps[next % steps.size()].take(trial);
+    next = trial.dice.below(4) == 3 ? trial.dice.below(steps.size()) : next + 1;
   }
 }
 
-/// Mostly in their order, so that there are handles to call on.
-void calls(std::string_view bytes) {
-  static const std::vector<Step> steps = all_steps();
-  const Hazard hazard{.cancels = late};
-  Trial trial({bytes, true}, {}, hazard);
-  for (std::size_t next = 0; !trial.dice.spent() && !late(); ++next) {
-    if (trial.dice.below(8) == 7) next = trial.dice.below(steps.size());
-    steps[next % steps.size()].take(trial);
-  }
+struct Target {
+  void (*take)(std::string_view);
+  Seeds (*seeds)();
+};
+
+const Target& target() {
+  static const std::map<std::string_view, Target> targets{{"gcode", {gcode, program_seeds}},
+                                                          {"apt", {apt, apt_seeds}},
+                                                          {"comments", {comments, program_seeds}},
+                                                          {"job", {job, job_seeds}},
+                                                          {"library", {library, library_seeds}},
+                                                          {"mesh", {mesh, mesh_seeds}},
+                                                          {"saved-stock", {saved_stock, saved_stock_seeds}},
+                                                          {"saved-mesh", {saved_mesh, saved_mesh_seeds}},
+                                                          {"saved-job", {saved_job, saved_job_seeds}},
+                                                          {"saved-result", {saved_result, saved_result_seeds}},
+                                                          {"calls", {calls, dice_seeds}}};
+  const char* name = std::getenv("FUZZ_TARGET");
+  expect(name != nullptr && targets.contains(name), "FUZZ_TARGET names no target");
+  return targets.at(name);
 }
 
 }  // namespace
 }  // namespace stress
 
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace stress;
-  static const std::map<std::string_view, void (*)(std::string_view)> targets{
-      {"gcode", gcode},     {"apt", apt},   {"comments", comments}, {"job", job},
-      {"library", library}, {"mesh", mesh}, {"saved", saved},       {"calls", calls}};
-  const char* name = std::getenv("FUZZ_TARGET");
-  expect(name != nullptr && targets.contains(name), "FUZZ_TARGET names no target");
-  deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(150);
-  targets.at(name)({reinterpret_cast<const char*>(data), size});
+// NOLINTBEGIN(readability-identifier-naming): libFuzzer's names
+extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
+  const char* corpus = std::getenv("FUZZ_CORPUS");
+  if (corpus == nullptr) return 0;
+  for (int i = 0; const std::string& seed : stress::target().seeds())
+    std::ofstream(std::filesystem::path(corpus) / ("seed-" + std::to_string(i++)), std::ios::binary) << seed;
   return 0;
 }
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  stress::deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
+  stress::target().take({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
+// NOLINTEND(readability-identifier-naming)
