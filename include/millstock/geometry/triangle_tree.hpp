@@ -66,11 +66,14 @@ class TriangleTree {
       Eigen::Array4f gaps = Eigen::Array4f::Zero();
       for (std::size_t axis = 0; axis < 3; ++axis)
         gaps += (node.low[axis] - high[axis]).max(low[axis] - node.high[axis]).max(0).square();
-      for (std::size_t i = 0, bottom = size; i < node.count; ++i) {
-        if (gaps[int(i)] > square) continue;
-        std::size_t at = size++;
-        for (; at > bottom && stack[at - 1].first < gaps[int(i)]; --at) stack[at] = stack[at - 1];
-        stack[at] = {gaps[int(i)], node.children[i]};
+      const std::size_t bottom = size;
+      for (std::size_t i = 0; i < node.count; ++i) {
+        stack[size] = {gaps[int(i)], node.children[i]};
+        size += gaps[int(i)] <= square ? 1U : 0U;  // with no branch to guess
+      }
+      for (std::size_t i = bottom + 1; square > 0 && i < size; ++i) {
+        for (std::size_t at = i; at > bottom && stack[at - 1].first < stack[at].first; --at)
+          std::swap(stack[at - 1], stack[at]);
       }
     }
   }
@@ -94,13 +97,14 @@ class TriangleTree {
 
   /// Far quicker than `nearest`, for a short distance.
   [[nodiscard]] bool is_within(const Vec3& point, double distance) const {
-    double square = distance * distance;
-    walk(Box(point), square, [&](std::size_t triangle) {
-      if (square >= 0 && square_to_bounds(triangle, point) <= square &&
-          (Facet(*mesh_, triangle).nearest(point) - point).squaredNorm() <= square)
-        square = -1;
+    const double limit = distance * distance;
+    double going = 0;
+    walk({point.array() - distance, point.array() + distance}, going, [&](std::size_t triangle) {
+      if (going == 0 && square_to_bounds(triangle, point) <= limit &&
+          (Facet(*mesh_, triangle).nearest(point) - point).squaredNorm() <= limit)
+        going = -1;
     });
-    return square < 0;
+    return going < 0;
   }
 
   /// For a closed mesh. Its shells may overlap, or all face inward.

@@ -136,7 +136,8 @@ class Sweep {
   /// of a flat end.
   Sounding sound(const Cell& cell, double finest, double cap, double* overhang = nullptr) const {
     const double grain = cell.grain(solid_->radius, finest), radius = cell.radius();
-    const auto found = reach(form_, cell.centre, grain, cap > 0 ? cap + radius + error_ : HUGE_VAL);
+    const auto found =
+        reach(form_, cell.centre, std::max(grain, error_ / 4), cap > 0 ? cap + radius + error_ : HUGE_VAL);
     const Vec3 slope(-found.gradient.x, -found.gradient.y, -found.gradient.z);
     if (overhang != nullptr) *overhang = grain * std::clamp((found.r - form_.corner_r) / radius + 1, 0.0, 2.0);
     return {-found.high - error_, error_ - found.low, cell.corners(error_ - found.low + form_.turn * radius / 2, slope),
