@@ -173,23 +173,30 @@ inline Ref cut(const Device& device, const Voxels& stock, const Tree& tree, cons
   stock.lattice.check_fits(double(brick_count) * 32, task.control);  // a brick seldom has less surface
   const Descent::Leaves leaves = descent.find_leaves<OpenBrick>(rule);
 
-  // Each point has room for six crossings, so bricks take turns. So many still fill any GPU.
-  constexpr std::size_t at_a_time = 8192;
-  const Array<std::uint8_t> fates = device.allocate<std::uint8_t>(std::min(brick_count, at_a_time) * brick_points);
-  const Array<Crossing> found = device.allocate<Crossing>(6 * fates.size);
+  const Array<voxel::Plane> planes = device.allocate<voxel::Plane>(leaves.items.size);
+  device.run(planes.size, LayPlane{rule, descent.sites().data(), leaves.lists.data(), std::uint32_t(leaves.lists.size),
+                                   leaves.items.data(), planes.data()});
+
+  // A brick takes about 10 kB of scratch memory, so they take turns. So many still fill any GPU.
+  constexpr std::size_t at_a_time = 32768;
   Brick* bricks = layer.add<Brick>(device, brick_count);
   for (std::size_t first = 0; first < brick_count; first += at_a_time) {
     const std::size_t count = std::min(at_a_time, brick_count - first);
-    const Site* sites = descent.sites().data() + first;
-    Tally counts(device, count * brick_points);
-    device.run(count * brick_points,
-               CarvePoint{rule, sites, leaves.refs.data() + 8 * first, leaves.lists.data() + 8 * first,
-                          leaves.items.data(), fates.data(), found.data(), counts.sums});
+    const Array<std::uint8_t> fates = device.allocate<std::uint8_t>(count * brick_points);
+    Tally listed(device, fates.size);
+    const Carving carving{
+        rule,       descent.sites().data() + first, leaves.lists.data() + 8 * first, leaves.items.data(), fates.data(),
+        listed.sums};
+    device.run(fates.size, ScreenPoint{carving, leaves.refs.data() + 8 * first, planes.data()});
+    const std::size_t point_count = listed.add_up();
+    const Array<Crossing> found = device.allocate<Crossing>(6 * point_count);
+    Tally counts(device, point_count);
+    device.run(point_count, CarvePoint{carving, found.data(), counts.sums});
     const std::size_t crossing_count = counts.add_up();
     task.report(0.9 + 0.1 * double(first) / double(brick_count));
     auto* crossings = layer.add<Crossing>(device, crossing_count);
     device.run(crossing_count, PackCrossing{found.data(), counts.sums, crossings});
-    device.run(count, CloseBrick{sites, fates.data(), counts.sums, crossings, bricks + first});
+    device.run(count, CloseBrick{carving, counts.sums, crossings, bricks + first});
   }
   return descent.climb();
 }

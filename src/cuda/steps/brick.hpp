@@ -35,6 +35,11 @@ struct Brick {
     return count_leading(count, [&](std::uint32_t i) { return order_of(crossings[i]) < order; });
   }
 
+  [[nodiscard]] MILLSTOCK_PORTABLE bool has_crossing(std::uint32_t point) const {
+    const std::uint32_t first = seek(point << 3);
+    return first < count && order_of(crossings[first]) >> 3 == point;
+  }
+
   /// A reference to it, or to nothing if it is uniform.
   [[nodiscard]] constexpr Ref ref() const {
     std::uint64_t some = 0, all = ~std::uint64_t{0};

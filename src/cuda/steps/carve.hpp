@@ -1,4 +1,5 @@
 // The last steps of a voxel cut: a thread takes one point, and finds whether it goes and where its edges are cut.
+// Few points are near the surface, so those are listed first, and then fill whole warps.
 #pragma once
 
 #include "cuda/steps/brick.hpp"
@@ -19,6 +20,25 @@ struct OpenBrick {
   }
 };
 
+/// For each candidate of each leaf.
+struct LayPlane {
+  DistanceRule rule;
+  const Site* sites;
+  const List* lists;
+  std::uint32_t list_count;
+  const std::uint32_t* items;
+  voxel::Plane* planes;
+
+  MILLSTOCK_PORTABLE void operator()(std::uint32_t position) const {
+    const std::uint32_t leaf =
+        count_leading(list_count, [&](std::uint32_t i) { return lists[i].first <= position; }) - 1;
+    const voxel::Cubes<ScalarLanes> cube(
+        rule.cube_at(Division::cubes().corner_of(sites[leaf / 8].corner, leaf % 8, 4), 4));
+    const voxel::Bound<ScalarLanes> bound = cube.bound(rule.sweep_at(items[position]));
+    planes[position] = {bound.value, {bound.gradient.x, bound.gradient.y, bound.gradient.z}};
+  }
+};
+
 /// The six edges of one solid point. As on the processor, each follows the candidate that promises to be first, and
 /// then those that could still beat it. Their planes are worked out twice here, for a thread has nowhere to keep them.
 class PointCarver {
@@ -28,10 +48,7 @@ class PointCarver {
   bool renewed = false;
 
   MILLSTOCK_PORTABLE PointCarver(const DistanceRule& rule, const Site& site, std::uint32_t number)
-      : rule_(rule), at_(point_at(number)) {
-    const voxel::Cube cube =
-        rule.cube_at({site.corner[0] + at_[0], site.corner[1] + at_[1], site.corner[2] + at_[2]}, 1);
-    point_ = {cube.centre[0], cube.centre[1], cube.centre[2]};
+      : rule_(rule), at_(point_at(number)), point_(rule.place_of(site.corner, at_)) {
     const auto* brick = static_cast<const Brick*>(site.before.content);
     if (brick == nullptr) return;
     for (std::uint32_t i = brick->seek(number << 3); i < brick->count; ++i) {
@@ -129,32 +146,65 @@ class PointCarver {
 /// Bits of what became of a point.
 inline constexpr std::uint8_t point_solid = 1, point_changed = 2;
 
-/// For each point of each site.
-struct CarvePoint {
+/// Some bricks that a cut reaches, with the candidates of each leaf.
+struct Carving {
   DistanceRule rule;
   const Site* sites;
-  const Ref* leaves;
   const List* lists;
   const std::uint32_t* items;
   std::uint8_t* fates;
+  Sums listed;  ///< The points that may have crossings.
+};
+
+/// For each point of each site: settles it, or lists it.
+struct ScreenPoint : Carving {
+  const Ref* leaves;
+  const voxel::Plane* planes;
+
+  MILLSTOCK_PORTABLE void operator()(std::uint32_t index) const {
+    const Site& site = sites[index / brick_points];
+    const Corner at = point_at(index % brick_points);
+    fates[index] = 0;
+    listed.cells[index] = 0;
+    if (!is_solid(site.before, at)) return;
+    fates[index] = point_changed;
+    if (leaves[index / 64].empty()) return;
+
+    const List list = lists[index / 64];
+    const voxel::Vector<ScalarLanes> offset{float(at[0] & 3) - 1.5F, float(at[1] & 3) - 1.5F, float(at[2] & 3) - 1.5F};
+    Best nearest{0, no_candidate};
+    for (std::uint32_t i = list.first; i < list.first + list.count; ++i) {
+      if (const float least = voxel::least_around<ScalarLanes>(voxel::Plane(planes[i]), offset); least < nearest.score)
+        nearest = {least, i};
+    }
+    const bool near = nearest.position != no_candidate;
+    if (near && voxel::reach<ScalarLanes>(rule.sweep_at(items[nearest.position]), rule.place_of(site.corner, at),
+                                          voxel::loose, voxel::loose)
+                        .high < 0)
+      return;
+    const auto* brick = static_cast<const Brick*>(site.before.content);
+    fates[index] = point_solid;
+    listed.cells[index] = near || (brick != nullptr && brick->has_crossing(index % brick_points)) ? 1 : 0;
+  }
+};
+
+/// For each point that is listed.
+struct CarvePoint : Carving {
   Crossing* found;  ///< Room for six each.
   Sums crossings;
 
   MILLSTOCK_PORTABLE void operator()(std::uint32_t index) const {
-    const Site& site = sites[index / brick_points];
-    const List list = lists[index / 64];
+    const std::uint32_t point = listed.source_of(index).input;
+    const List list = lists[point / 64];
+    PointCarver carver(rule, sites[point / brick_points], point % brick_points);
     std::uint32_t count = 0;
-    std::uint8_t fate = 0;
-    if (is_solid(site.before, point_at(index % brick_points))) {
-      fate = point_changed;
-      PointCarver carver(rule, site, index % brick_points);
-      if (!leaves[index / 64].empty() && carver.carve(items + list.first, list.count)) {
-        fate = carver.renewed ? point_solid | point_changed : point_solid;
-        for (unsigned rest = carver.crossed; rest != 0; rest &= rest - 1)
-          found[6 * std::size_t{index} + count++] = carver.crossings[lowest_bit(rest)];
-      }
+    if (carver.carve(items + list.first, list.count)) {
+      if (carver.renewed) fates[point] = point_solid | point_changed;
+      for (unsigned rest = carver.crossed; rest != 0; rest &= rest - 1)
+        found[6 * std::size_t{index} + count++] = carver.crossings[lowest_bit(rest)];
+    } else {
+      fates[point] = point_changed;
     }
-    fates[index] = fate;
     crossings.cells[index] = count;
   }
 };
@@ -172,9 +222,7 @@ struct PackCrossing {
 };
 
 /// For each site: makes the brick, or keeps the old one if nothing has changed.
-struct CloseBrick {
-  const Site* sites;
-  const std::uint8_t* fates;
+struct CloseBrick : Carving {
   Sums sums;
   const Crossing* crossings;
   Brick* bricks;
@@ -191,9 +239,9 @@ struct CloseBrick {
       }
       brick.solid[z] = layer;
     }
-    const std::uint32_t first = sums.first_output(index * brick_points);
+    const std::uint32_t first = sums.first_output(listed.first_output(index * brick_points));
     brick.crossings = crossings + first;
-    brick.count = sums.first_output((index + 1) * brick_points) - first;
+    brick.count = sums.first_output(listed.first_output((index + 1) * brick_points)) - first;
     *sites[index].home = (any & point_changed) != 0 ? brick.ref() : sites[index].before;
   }
 };

@@ -31,7 +31,8 @@ using Steps =
              SurveyLeaf, FindRims, CloseGroup,
              // Cutting voxels.
              SiftChunk<RunRule>, CountSweeps<RunRule>, MakeSweep<RunRule>, BoundChunk<DistanceRule>,
-             ChooseBest<DistanceRule>, SiftChunk<DistanceRule>, OpenBrick, CarvePoint, PackCrossing, CloseBrick,
+             ChooseBest<DistanceRule>, SiftChunk<DistanceRule>, OpenBrick, LayPlane, ScreenPoint, CarvePoint,
+             PackCrossing, CloseBrick,
              // Voxelizing.
              CountRows, ScanRow, FillLayer, KeepMark, PlaceMark, CountBrick, StoreBrick, JoinOctants,
              // Meshing a field.

@@ -65,6 +65,11 @@ struct DistanceRule {
     return {{centre(0), centre(1), centre(2)}, float(size)};
   }
 
+  [[nodiscard]] constexpr voxel::Vector<ScalarLanes> place_of(const Corner& corner, const Corner& offset) const {
+    const voxel::Cube cube = cube_at({corner[0] + offset[0], corner[1] + offset[1], corner[2] + offset[2]}, 1);
+    return {cube.centre[0], cube.centre[1], cube.centre[2]};
+  }
+
   /// A candidate that holds the whole cube scores `-far`.
   [[nodiscard]] MILLSTOCK_PORTABLE Best bound(const Child& child, const std::uint32_t* items, List list) const {
     const voxel::Cubes<ScalarLanes> cube(cube_at(child.corner, child.size));

@@ -66,10 +66,8 @@ class Carver {
       F x = load<L>(lanes::columns + first) - F(1.5F), y = load<L>(lanes::rows + first) - F(1.5F);
       F nearest[4] = {F(lanes::far), F(lanes::far), F(lanes::far), F(lanes::far)};
       for (std::size_t i = 0; i < candidates_.count; ++i) {
-        const float* g = planes[i].gradient;
-        F step = L::max(L::max(L::abs(F(g[0])), L::abs(F(g[1]))), L::abs(F(g[2])));
-        F middle = F(planes[i].value) - step + x * F(g[0]) + y * F(g[1]);
-        for (int z = 0; z < 4; ++z) nearest[z] = L::min(nearest[z], middle + F(float(z) - 1.5F) * F(g[2]));
+        for (int z = 0; z < 4; ++z)
+          nearest[z] = L::min(nearest[z], least_around<L>(planes[i], {x, y, F(float(z) - 1.5F)}));
       }
       for (int z = 0; z < 4; ++z) near |= std::uint64_t{L::bits(nearest[z] < F(0.0F))} << (16 * z + first);
     }

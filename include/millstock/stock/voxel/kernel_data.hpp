@@ -37,7 +37,7 @@ struct Cube {
 };
 
 /// A plane that a sweep's distance is nowhere below, within one cube.
-struct Plane {
+struct alignas(16) Plane {
   float value;  ///< At the cube's centre.
   float gradient[3];
 };

@@ -75,6 +75,15 @@ class Cubes {
 inline constexpr float edge_end = 1.001F;  ///< A crossing is nearer than this.
 inline constexpr float loose = 0.06F;      ///< How well a distance is known that only guides a search.
 
+/// The least of a leaf's plane along the edges from a point, which is `offset` from the leaf's centre. Only where that
+/// is negative can the sweep take the point or meet an edge.
+template <class L>
+MILLSTOCK_INLINE Float<L> least_around(const Plane& plane, const Vector<L>& offset) {
+  using F = Float<L>;
+  F x(plane.gradient[0]), y(plane.gradient[1]), z(plane.gradient[2]);
+  return F(plane.value) - L::max(L::max(L::abs(x), L::abs(y)), L::abs(z)) + offset.x * x + offset.y * y + offset.z * z;
+}
+
 /// A sweep's plane at a point says how soon, at the earliest, each edge can meet it. The distance may fall faster than
 /// the plane by half the turn, so a sweep that an axis only grazes may lie both ways.
 template <class L>
