@@ -11,6 +11,20 @@ MILLSTOCK_INLINE Places<L> samples_of(const Node& leaf, int lane) {
   return {leaf, load<L>(columns + lane), load<L>(rows + lane), 0, 0};
 }
 
+inline constexpr std::size_t ring_size = 16;
+
+/// A plane is one long chain of roots and quotients, and the processor cannot see past it to the next. So each turn
+/// of this loop calls every `stage(index, place)` with a different index. They hand on their work in a ring's place.
+template <class... Stage>
+MILLSTOCK_INLINE void overlap(std::size_t count, const Stage&... stage) {
+  constexpr std::size_t lag = 3, span = (sizeof...(Stage) - 1) * lag;
+  static_assert(span < ring_size);
+  for (std::size_t turn = 0; turn < count + span; ++turn) {
+    std::size_t i = turn + lag;
+    ((i -= lag, i < count ? stage(i, i % ring_size) : void()), ...);  // before a stage starts, its index wraps round
+  }
+}
+
 template <class L>
 class Pruner {
  public:
@@ -26,13 +40,13 @@ class Pruner {
   MILLSTOCK_INLINE void bound(F peak) {
     for (std::size_t first = 0, end = 0; first < candidates_.count; first = end) {
       const Sweep& sweep = candidate(first);
-      // A stretch is a range of sweeps with one piece, so the last of a chunk speaks for all.
-      end = candidates_.count - first < chunk ? candidates_.count : first + chunk;
-      while (candidate(end - 1).stretch != sweep.stretch) --end;
-      if (sweep.form == Form::flat) bound_chunk<Form::flat>(first, end - first, peak);
-      if (sweep.form == Form::ball) bound_chunk<Form::ball>(first, end - first, peak);
-      if (sweep.form == Form::cone) bound_chunk<Form::cone>(first, end - first, peak);
-      if (sweep.form == Form::bull) bound_chunk<Form::bull>(first, end - first, peak);
+      // A stretch is a range of sweeps with one piece, and most lists are one stretch.
+      end = candidate(candidates_.count - 1).stretch == sweep.stretch ? candidates_.count : first + 1;
+      while (end < candidates_.count && candidate(end).stretch == sweep.stretch) ++end;
+      if (sweep.form == Form::flat) bound_stretch<Form::flat>(first, end - first, peak);
+      if (sweep.form == Form::ball) bound_stretch<Form::ball>(first, end - first, peak);
+      if (sweep.form == Form::cone) bound_stretch<Form::cone>(first, end - first, peak);
+      if (sweep.form == Form::bull) bound_stretch<Form::bull>(first, end - first, peak);
     }
   }
 
@@ -49,8 +63,6 @@ class Pruner {
   }
 
  private:
-  static constexpr std::size_t chunk = 32;
-
   [[nodiscard]] MILLSTOCK_INLINE const Sweep& candidate(std::size_t i) const { return sweeps_[candidates_.items[i]]; }
 
   /// The stock's peak drops candidates too, but only where the best is not below it anyway.
@@ -72,39 +84,40 @@ class Pruner {
     }
   }
 
-  /// A plane is one long chain of roots and quotients. In short loops the processor overlaps many such chains.
   template <Form form>
-  MILLSTOCK_INLINE void bound_chunk(std::size_t first, std::size_t count, F peak) {
+  MILLSTOCK_INLINE void bound_stretch(std::size_t first, std::size_t count, F peak) {
     Reaches<L> reaches(candidate(first).radius, squares_.half, squares_.cell);
     F ceiling = peak - F(height_tie);
 
-    envelope::Anchor<L> anchors[chunk];
-    envelope::Contact<L> contacts[chunk];
-    F distances[chunk], leads[chunk];
-    for (std::size_t i = 0; i < count; ++i) {
-      envelope::Point<L> point =
-          envelope::locate<L>(envelope::broadcast<L>(candidate(first + i)), squares_.x, squares_.y);
-      anchors[i] = envelope::anchor<L>(point, reaches.tightness);
-      distances[i] = point.distance;
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-      leads[i] = envelope::lead<L, form>(envelope::broadcast<L>(candidate(first + i)), anchors[i].v);
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-      contacts[i] =
-          envelope::touch<L, form>(envelope::broadcast<L>(candidate(first + i)), anchors[i].u, anchors[i].v, leads[i]);
-    }
-    F lowest = lowest_, best = best_, position = F(float(first));
+    envelope::Anchor<L> anchors[ring_size];
+    envelope::Contact<L> contacts[ring_size];
+    F distances[ring_size], leads[ring_size];
+    F lowest = lowest_, best = best_, position = F(float(first)), x = squares_.x, y = squares_.y;
     float* stored = planes_ + 3 * L::width * first;
-    for (std::size_t i = 0; i < count; ++i, stored += 3 * L::width, position = position + F(1.0F)) {
-      Bound<L> plane = kernel::bound<L>(envelope::broadcast<L>(candidate(first + i)), anchors[i], contacts[i],
-                                        distances[i], reaches, squares_.half, ceiling);
-      store<L>(stored, plane.height);
-      store<L>(stored + L::width, plane.main);
-      store<L>(stored + 2 * L::width, plane.other);
-      best = L::select(plane.offer + F(height_tie) < lowest, position, best);
-      lowest = L::min(plane.offer, lowest);
-    }
+    const auto sweep = [sweeps = sweeps_, items = candidates_.items + first](std::size_t i) {
+      return envelope::broadcast<L>(sweeps[items[i]]);
+    };
+    overlap(
+        count,
+        [&](std::size_t i, std::size_t at) {
+          envelope::Point<L> point = envelope::locate<L>(sweep(i), x, y);
+          anchors[at] = envelope::anchor<L>(point, reaches.tightness);
+          distances[at] = point.distance;
+        },
+        [&](std::size_t i, std::size_t at) { leads[at] = envelope::lead<L, form>(sweep(i), anchors[at].v); },
+        [&](std::size_t i, std::size_t at) {
+          contacts[at] = envelope::touch<L, form>(sweep(i), anchors[at].u, anchors[at].v, leads[at]);
+        },
+        [&, half = squares_.half](std::size_t i, std::size_t at) {
+          Bound<L> plane = kernel::bound<L>(sweep(i), anchors[at], contacts[at], distances[at], reaches, half, ceiling);
+          store<L>(stored, plane.height);
+          store<L>(stored + L::width, plane.main);
+          store<L>(stored + 2 * L::width, plane.other);
+          best = L::select(plane.offer + F(height_tie) < lowest, position, best);
+          lowest = L::min(plane.offer, lowest);
+          stored += 3 * L::width;
+          position = position + F(1.0F);
+        });
     lowest_ = lowest;
     best_ = best;
   }
