@@ -30,7 +30,8 @@ struct Share {
 template <class Moves, class Trace>
 std::optional<Traced> trace_in_shares(const Moves& moves, std::size_t max_waypoints, const Task& task,
                                       const Trace& trace) {
-  constexpr std::size_t at_a_time = 4096;
+  // Few and large, so that those of a long program are on huge pages.
+  const std::size_t at_a_time = std::max<std::size_t>(4096, moves.size() / 32 + 1);
   if (moves.size() <= at_a_time || moves.size() >= max_waypoints) return {};
   std::vector<Traced> shares((moves.size() + at_a_time - 1) / at_a_time);
   try {
