@@ -36,9 +36,12 @@ def backend(request):
 
 
 @pytest.fixture
-def on_host():
-    """Its device memory is the host's, so NumPy can stand in for CuPy."""
-    return usable("cuda-on-host")
+def device(backend):
+    """The host launcher's device memory is the host's, so there NumPy stands in for CuPy."""
+    if backend == "cuda-on-host":
+        return SimpleNamespace(backend=backend, read=read_in_place, lend=lend_in_place, array=np.asarray)
+    cupy = pytest.importorskip("cupy")
+    return SimpleNamespace(backend=backend, read=lambda a: cupy.asarray(a).get(), lend=cupy.asarray, array=cupy.asarray)
 
 
 def slotted(backend, model="auto"):
@@ -47,14 +50,14 @@ def slotted(backend, model="auto"):
     return stock
 
 
-def to_numpy(array):
+def read_in_place(array):
     interface = array.__cuda_array_interface__
     if interface["data"][0] == 0:
         return np.empty(array.shape, array.dtype)
     return np.array(SimpleNamespace(__array_interface__=interface))
 
 
-def to_device(array):
+def lend_in_place(array):
     return SimpleNamespace(__cuda_array_interface__=array.__array_interface__, array=array)
 
 
@@ -139,53 +142,53 @@ def test_marching_cubes_finds_a_ball_and_refuses_a_hole_in_the_field(backend):
 
 
 @pytest.mark.parametrize("model", ["heightfield", "voxel"])
-def test_arrays_on_the_device_hold_what_the_host_reads(on_host, model):
-    stock = slotted(on_host, model)
+def test_arrays_on_the_device_hold_what_the_host_reads(device, model):
+    stock = slotted(device.backend, model)
     mesh, expected = cuda.mesh(stock), stock.mesh()
     for name in cuda.Mesh._fields:
-        assert np.array_equal(to_numpy(getattr(mesh, name)), getattr(expected, name))
-    assert np.array_equal(to_numpy(cuda.sample(stock, (5, 10, 25))), stock.sample((5, 10, 25)))
+        assert np.array_equal(device.read(getattr(mesh, name)), getattr(expected, name))
+    assert np.array_equal(device.read(cuda.sample(stock, (5, 10, 25))), stock.sample((5, 10, 25)))
 
     origins = np.array([(20, 10, 8), (20, 2, 8), (90, 2, 8)], np.float32)
-    hits = cuda.cast_rays(stock, to_device(origins), to_device(np.array([(0, 0, -1)] * 3, np.float32)))
-    assert to_numpy(hits.distance) == pytest.approx([10, 8, np.inf], abs=1e-3)
-    assert to_numpy(hits.normal) == pytest.approx(np.array([(0, 0, 1), (0, 0, 1), (0, 0, 0)]), abs=1e-3)
-    assert to_numpy(hits.move).tolist() == [2, millstock.NO_MOVE, millstock.NO_MOVE]
+    hits = cuda.cast_rays(stock, device.lend(origins), device.lend(np.array([(0, 0, -1)] * 3, np.float32)))
+    assert device.read(hits.distance) == pytest.approx([10, 8, np.inf], abs=1e-3)
+    assert device.read(hits.normal) == pytest.approx(np.array([(0, 0, 1), (0, 0, 1), (0, 0, 0)]), abs=1e-3)
+    assert device.read(hits.move).tolist() == [2, millstock.NO_MOVE, millstock.NO_MOVE]
 
 
-def test_a_window_of_cells_outlives_its_stock(on_host):
-    stock, window = slotted(on_host), np.s_[20:50, 30:90]
+def test_a_window_of_cells_outlives_its_stock(device):
+    stock, window = slotted(device.backend), np.s_[20:50, 30:90]
     heights, moves = cuda.heights(stock, *window), cuda.move_ids(stock, *window)
     expected = stock.heights(*window), stock.move_ids(*window)
     assert cuda.heights(stock, np.s_[0:0]).__cuda_array_interface__["data"] == (0, False)
     del stock
-    assert np.array_equal(to_numpy(heights), expected[0])
-    assert np.array_equal(to_numpy(moves), expected[1])
+    assert np.array_equal(device.read(heights), expected[0])
+    assert np.array_equal(device.read(moves), expected[1])
 
 
 @pytest.mark.parametrize("order", ["C", "F"])
-def test_a_field_on_the_device_is_meshed_in_either_order(on_host, order):
+def test_a_field_on_the_device_is_meshed_in_either_order(device, order):
     field = np.asarray(np.indices((4, 5, 6))[0], np.float32, order=order)
-    mesh = cuda.marching_cubes(to_device(field), 1.25, spacing=(2, 1, 1), backend=on_host)
-    assert set(to_numpy(mesh.vertices)[:, 0]) == {2.5}
+    mesh = cuda.marching_cubes(device.lend(field), 1.25, spacing=(2, 1, 1), backend=device.backend)
+    assert set(device.read(mesh.vertices)[:, 0]) == {2.5}
     assert (mesh.triangles.shape, mesh.normals.shape) == ((2 * 4 * 5, 3), (0, 3))
 
 
-def test_unfit_arrays_are_refused(on_host):
-    stock, rays = slotted(on_host), np.ones((4, 3), np.float32)
+def test_unfit_arrays_are_refused(device):
+    stock, rays = slotted(device.backend), np.ones((4, 3), np.float32)
     for origins, words in [
         (rays, "on the GPU"),
-        (to_device(rays.astype(np.float64)), "float32"),
-        (to_device(np.ones((8, 3), np.float32)[::2]), "contiguous"),
-        (to_device(rays[:3]), "shape"),
-        (to_device(rays * np.nan), "ray 0"),
+        (device.lend(rays.astype(np.float64)), "float32"),
+        (device.lend(device.array(np.ones((8, 3), np.float32))[::2]), "contiguous"),
+        (device.lend(rays[:3]), "shape"),
+        (device.lend(rays * np.nan), "ray 0"),
     ]:
         with pytest.raises(millstock.InputError, match=words):
-            cuda.cast_rays(stock, origins, to_device(rays))
+            cuda.cast_rays(stock, origins, device.lend(rays))
     with pytest.raises(millstock.InputError, match="no device memory"):
         cuda.mesh(slotted("cpu"))
     with pytest.raises(millstock.InputError, match="voxels"):
-        cuda.heights(slotted(on_host, "voxel"))
+        cuda.heights(slotted(device.backend, "voxel"))
 
 
 @pytest.mark.parametrize("tilt", [0, 0.3])
@@ -214,3 +217,15 @@ def test_playback_goes_forward_and_back(backend, slot, model):
             simulation.seek(share * simulation.duration)
         assert ours.stock.backend == backend
         assert ours.stock.removed_volume == pytest.approx(theirs.stock.removed_volume, rel=1e-6)
+
+
+def test_a_field_is_read_after_the_work_on_its_stream():
+    usable("cuda")
+    cupy = pytest.importorskip("cupy")
+    field = cupy.zeros((256, 256, 256), np.float32)
+    cupy.cuda.Device().synchronize()
+    with cupy.cuda.Stream(non_blocking=True):
+        for _ in range(1000):
+            field += cupy.arange(256, dtype=np.float32)
+        mesh = cuda.marching_cubes(field, 10_250)
+    assert cupy.unique(cupy.asarray(mesh.vertices)[:, 2]).tolist() == [10.25]
