@@ -44,13 +44,16 @@ inline float bend(const Window& window, const Rectangle& area, int half) {
   return std::abs(twist) / 4 + std::max(sides, off(mid_x, mid_y, s, t));
 }
 
-/// Whether some corners of a square's children are cut and some are not.
-inline bool partly_cut(const Window& window, const Rectangle& area, int half) {
-  int uncut = 0;
+/// What joining a square's children adds to their error. Cut corners are never joined with uncut ones.
+inline float error_of_joining(const Window& window, const Rectangle& area, int half) {
+  float lowest = 0, highest = -HUGE_VALF;
   for (const int y : {area.y0, std::min(area.y0 + half, area.y1), area.y1}) {
-    for (const int x : {area.x0, std::min(area.x0 + half, area.x1), area.x1}) uncut += window.height(x, y) == 0 ? 1 : 0;
+    for (const int x : {area.x0, std::min(area.x0 + half, area.x1), area.x1}) {
+      lowest = std::min(lowest, window.height(x, y));
+      highest = std::max(highest, window.height(x, y));
+    }
   }
-  return uncut % 9 != 0;
+  return lowest == highest ? 0 : highest == 0 ? HUGE_VALF : bend(window, area, half);
 }
 
 /// Merges four leaves while the errors that `error_of` gives, added up the tree, stay within `tolerance`.
@@ -83,10 +86,7 @@ Plan plan(const Window& window, const Whole& whole, const ErrorOf& error_of, flo
 inline Plan plan_top(const Window& window, float tolerance) {
   return detail::plan(
       window, [&](int x, int y) { return !window.broken(x, y) && window.solid(x, y); },
-      [&](const Rectangle& area, int half) {
-        return detail::partly_cut(window, area, half) ? HUGE_VALF : detail::bend(window, area, half);
-      },
-      tolerance);
+      [&](const Rectangle& area, int half) { return detail::error_of_joining(window, area, half); }, tolerance);
 }
 
 inline Plan plan_bottom(const Window& window) {
