@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <vector>
 
@@ -52,29 +53,42 @@ struct Measures {
   std::size_t pieces = 0;  ///< A cavity is not one.
 };
 
-inline Measures measure(const Mesh& mesh) {
-  std::vector<std::uint32_t> parents(mesh.vertices.size());
+/// For each vertex, the first of those that triangles join it to.
+inline Buffer<std::uint32_t> find_shells(const Mesh& mesh) {
+  Buffer<std::uint32_t> parents(mesh.vertices.size());
   std::iota(parents.begin(), parents.end(), 0);
   const auto root = [&](std::uint32_t vertex) {
     while (parents[vertex] != vertex) vertex = parents[vertex] = parents[parents[vertex]];
     return vertex;
   };
-  for (const Triangle& triangle : mesh.triangles) {
-    const Triangle roots{root(triangle[0]), root(triangle[1]), root(triangle[2])};
-    for (const std::uint32_t other : roots) parents[other] = std::ranges::min(roots);
+  for (const auto& [a, b, c] : mesh.triangles) {
+    const std::uint32_t one = root(parents[a]), two = root(parents[b]), three = root(parents[c]);
+    parents[one] = parents[two] = parents[three] = std::min({one, two, three});
   }
+  for (std::uint32_t& parent : parents) parent = parents[parent];
+  return parents;
+}
+
+inline Measures measure(const Mesh& mesh) {
+  const Buffer<std::uint32_t> shells = find_shells(mesh);
   Measures measures;
-  std::vector<double> shells(mesh.vertices.size());
-  for (const Triangle& triangle : mesh.triangles) {
-    const std::uint32_t shell = root(triangle[0]);
-    const Vec3 a = to_vec(mesh.vertices[triangle[0]]), b = to_vec(mesh.vertices[triangle[1]]),
-               c = to_vec(mesh.vertices[triangle[2]]);
-    shells[shell] += (a - to_vec(mesh.vertices[shell])).dot((b - a).cross(c - a)) / 6;
-    measures.bounds.extend(a).extend(b).extend(c);
+  std::map<std::uint32_t, double> volumes;
+  for (std::size_t i = 0; i < mesh.triangles.size();) {
+    const std::uint32_t shell = shells[mesh.triangles[i][0]];
+    const Vec3 apex = to_vec(mesh.vertices[shell]);
+    double sum = 0;
+    for (; i < mesh.triangles.size() && shells[mesh.triangles[i][0]] == shell; ++i) {
+      const auto corner = [&](std::size_t k) { return to_vec(mesh.vertices[mesh.triangles[i][k]]); };
+      sum += (corner(0) - apex).dot((corner(1) - corner(0)).cross(corner(2) - corner(0)));
+    }
+    volumes[shell] += sum / 6;
+    measures.volume += sum / 6;
+    measures.bounds.extend(apex);
   }
-  measures.volume = std::accumulate(shells.begin(), shells.end(), 0.0);
-  measures.pieces =
-      std::size_t(std::ranges::count_if(shells, [&](double volume) { return volume * measures.volume > 0; }));
+  for (std::size_t i = 0; i < shells.size(); ++i) {
+    if (shells[i] != i) measures.bounds.extend(to_vec(mesh.vertices[i]));
+  }
+  for (const auto& [shell, volume] : volumes) measures.pieces += volume * measures.volume > 0 ? 1 : 0;
   return measures;
 }
 
