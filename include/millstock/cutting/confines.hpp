@@ -10,14 +10,6 @@
 
 namespace millstock::cutting {
 
-inline Pose between(const Pose& from, const Pose& to, double t) {
-  return {from.tip + t * (to.tip - from.tip), turn_toward(from.axis, to.axis, t)};
-}
-
-inline double turn_of(const Pose& from, const Pose& to) {
-  return from.axis == to.axis ? 0 : angle_between(from.axis, to.axis);
-}
-
 /// The most that the voxel formulas are off for a sweep, within `lever` of the tip.
 inline double stray(const Pose& from, const Pose& to, double lever) {
   return from.axis == to.axis ? 0 : voxel::stray(lever, (to.tip - from.tip).norm(), (to.axis - from.axis).norm());

@@ -34,6 +34,15 @@ inline Vec3 turn_toward(const Vec3& from, const Vec3& to, double t) {
   return angle < 1e-9 ? to : Vec3(std::sin((1 - t) * angle) * from + std::sin(t * angle) * to).normalized();
 }
 
+/// The tip goes straight, and the axis turns evenly.
+inline Pose between(const Pose& from, const Pose& to, double t) {
+  return {from.tip + t * (to.tip - from.tip), turn_toward(from.axis, to.axis, t)};
+}
+
+inline double turn_of(const Pose& from, const Pose& to) {
+  return from.axis == to.axis ? 0 : angle_between(from.axis, to.axis);
+}
+
 /// False for NaN too.
 inline bool within_limits(const Vec3& point) { return (point.array().abs() <= max_coordinate).all(); }
 

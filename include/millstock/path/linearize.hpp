@@ -26,9 +26,9 @@ inline double stray(const Swing& swing, double t, double step, const Pose& start
   std::array<Vec3, 3> at_tip, of_axis;
   for (std::size_t i = 0; i < 3; ++i) {
     const double share = double(i + 1) / 4;
-    const Pose pose = swing.at(t + share * step);
-    at_tip[i] = pose.tip - (start.tip + share * (end.tip - start.tip));
-    of_axis[i] = pose.axis - turn_toward(start.axis, end.axis, share);
+    const Pose pose = swing.at(t + share * step), chord = between(start, end, share);
+    at_tip[i] = pose.tip - chord.tip;
+    of_axis[i] = pose.axis - chord.axis;
   }
   // Along the segment it is a bow plus an S, whose peaks follow from its values at the quarters.
   const auto peak = [](const std::array<Vec3, 3>& error) {
@@ -100,9 +100,7 @@ void linearize(const Move& move, const Trim& trim, double tolerance, double reac
   divide(move, tolerance, reach, [&](const Pose& pose, double end) {
     const auto at = [&](double fraction) {
       const double t = (fraction - begin) / (end - begin);
-      return t <= 0   ? start
-             : t >= 1 ? pose
-                      : Pose{start.tip + t * (pose.tip - start.tip), turn_toward(start.axis, pose.axis, t)};
+      return t <= 0 ? start : t >= 1 ? pose : between(start, pose, t);
     };
     if (end > trim.from && begin <= trim.from) visit(at(trim.from), false);
     if (end > trim.from && begin < trim.to) visit(at(trim.to), true);

@@ -125,8 +125,7 @@ class Segments {
   void split(const Cutter& cutter, const Pose& from, const Pose& to, const Waypoint& source) {
     const Box bounds = reach_of(cutter, from, to, limits_);
     if (bounds.isEmpty()) return;
-    const double travel = (to.tip - from.tip).norm(),
-                 turn = from.axis == to.axis ? 0 : angle_between(from.axis, to.axis);
+    const double travel = (to.tip - from.tip).norm(), turn = turn_of(from, to);
     const double furthest = ((bounds.center() - from.tip).cwiseAbs() + bounds.sizes() / 2).norm() + travel;
     const double error = stray(std::min(furthest, std::hypot(cutter.length, cutter.radius_at(HUGE_VAL))), travel, turn);
     const double needed = std::max({std::sqrt(error / tolerance_), turn / 0.05, travel / (block_size * lattice_.cell)});
@@ -135,8 +134,7 @@ class Segments {
     const int parts = int(std::min(std::ceil(needed), 16.0));
     Pose last = from;
     for (int i = 1; i <= parts; ++i) {
-      const double t = double(i) / parts;
-      const Pose next = i == parts ? to : Pose{from.tip + t * (to.tip - from.tip), turn_toward(from.axis, to.axis, t)};
+      const Pose next = i == parts ? to : between(from, to, double(i) / parts);
       split(cutter, std::exchange(last, next), next, source);
     }
   }
