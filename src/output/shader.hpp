@@ -28,12 +28,16 @@ class Shader {
         reach_(float(raster.height) / 70),
         normals_(Eigen::ArrayX3f::Zero(width_, 3)),
         paints_(normals_),
+        colours_(normals_),
         nearness_(Eigen::ArrayXf::Zero(width_)),
+        hidden_(nearness_),
+        rises_(nearness_),
+        lengths_(nearness_),
         seen_(std::size_t(width_), Raster::background) {}
 
   /// The linear colour of each pixel, until the next call.
   const Eigen::ArrayX3f& shade_row(std::size_t y) {
-    colours_.setZero(width_, 3);
+    colours_.setZero();
     std::ranges::fill(seen_, Raster::background);
     for (std::size_t sample = 0; sample < samples; ++sample) {
       const Sample start{sample % oversampling, y * oversampling + sample / oversampling};
@@ -114,7 +118,7 @@ class Shader {
     constexpr auto stride = Eigen::Index(oversampling);
     const auto width = Eigen::Index(raster_.width);
     const float fading = 1 / (16 * reach_ * reach_), deepest = -1e4F * reach_;  // as good as the background
-    hidden_.setZero(width_);
+    hidden_.setZero();
     for (std::size_t probe = sample; probe < probes; probe += samples) {
       const float radius = 2 + reach_ * float(probe) / probes, angle = 2.39996F * float(probe);
       const float right = std::trunc(radius * std::cos(angle)), down = std::trunc(radius * std::sin(angle));
@@ -123,14 +127,15 @@ class Shader {
       const Eigen::Index first = std::max(span.first, (stride - 1 - x) / stride);
       const Eigen::Index count = std::min(span.end, (width + stride - 1 - x) / stride) - first;
       if (y < 0 || y >= Eigen::Index(raster_.height) || count <= 0) continue;
-      rises_ = Eigen::Map<const Eigen::ArrayXf, 0, Eigen::InnerStride<stride>>(
+      auto rises = rises_.head(count), lengths = lengths_.head(count);
+      rises = Eigen::Map<const Eigen::ArrayXf, 0, Eigen::InnerStride<stride>>(
           &raster_.nearness[std::size_t(y * width + x + first * stride)], count);
-      rises_ = (rises_ - nearness_.segment(first, count)).max(deepest);
-      lengths_ = (rises_.square() + (right * right + down * down)).sqrt();
+      rises = (rises - nearness_.segment(first, count)).max(deepest);
+      lengths = (rises.square() + (right * right + down * down)).sqrt();
       const auto normals = normals_.middleRows(first, count);
       hidden_.segment(first, count) +=
-          (normals.col(0) * right - normals.col(1) * down + normals.col(2) * rises_ - 0.1F * lengths_).max(0) /
-          (lengths_ * (1 + lengths_.square() * fading));
+          (normals.col(0) * right - normals.col(1) * down + normals.col(2) * rises - 0.1F * lengths).max(0) /
+          (lengths * (1 + lengths.square() * fading));
     }
   }
 
@@ -156,7 +161,8 @@ class Shader {
   Direction key_light_ = Direction(-0.6F, 0.62F, 0.5F).normalized(),
             fill_light_ = Direction(0.5F, -0.3F, 0.8F).normalized();
   Direction highlight_ = (key_light_ + Direction::UnitZ()).normalized();
-  // For each pixel of the row. Normals are in the view's frame.
+  // For each pixel of the row. Normals are in the view's frame. None is resized: Eigen frees an array twice if that
+  // fails.
   Eigen::ArrayX3f normals_, paints_, colours_;
   Eigen::ArrayXf nearness_, hidden_, rises_, lengths_;
   std::vector<std::uint32_t> seen_;
