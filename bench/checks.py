@@ -68,7 +68,10 @@ def plant(job: Path, rng: random.Random) -> Iterator[tuple[str, bool]]:
     moves, text = clean.program.moves, job.read_text()
     source = Path(clean.program.files[0]).read_text().splitlines()
     apt = "apt" in text
-    move = cutting_move(moves, np.array(clean.stock_bounds), rng)
+    cutting = moves
+    if job.stem == "vcarve":  # its grooves cross, and a dip within a deeper one meets nothing
+        cutting = moves[clean.stock.heights_at(moves["end"][:, :2]) > moves["end"][:, 2]]
+    move = cutting_move(cutting, np.array(clean.stock_bounds), rng)
     line = int(move["line"])
 
     def only(result: millstock.Result, kind: str, lines: range) -> bool:
