@@ -196,7 +196,10 @@ class Program {
   };
 
   template <class T>
-  static std::uint32_t intern(Buffer<T>& list, const T& item) {
+  std::uint32_t intern(Buffer<T>& list, const T& item) const {
+    // A list that most of the first moves add to will go on so, and growing it by halves would touch twice the memory.
+    constexpr std::size_t early = 1024, most = 1 << 19;
+    if (list.size() == early && size() < 2 * early) list.reserve(std::min(steps_.capacity(), most));
     if (list.empty() || list.back() != item) list.push_back(item);
     return std::uint32_t(list.size() - 1);
   }
