@@ -28,7 +28,7 @@ using SweptSolid = voxel::SweepOf<double>;
 
 /// `from` and `to` are less than a half turn apart.
 inline SweptSolid swept_solid(const Solid& s, const Pose& from, const Pose& to) {
-  const double turn = from.axis == to.axis ? 0 : angle_between(from.axis, to.axis);
+  const double turn = turn_of(from, to);
   const auto [hinge, across, axis] = turn == 0 && from.axis.z() == 1
                                          ? std::array<Vec3, 3>{Vec3::UnitX(), Vec3::UnitY(), Vec3::UnitZ()}
                                          : voxel::frame_between(from, to, turn);
